@@ -1,0 +1,35 @@
+# Each tests/unit/test_*.c and tests/api/test_*.c is a cmocka program. `make unit-NAME` and
+# `make api-NAME` run one. The other C files there, and tests/support, are linked into any that
+# needs them.
+
+# Public graphs that are not ours to ship. Tests that need them skip where they are absent.
+export FAULTLINE_TEST_DATA ?= ../shared/data
+
+TEST_HELPERS := $(filter-out $(wildcard tests/*/test_*.c),$(wildcard tests/support/*.c tests/unit/*.c tests/api/*.c))
+UNIT_TESTS := $(patsubst tests/unit/test_%.c,unit-%,$(wildcard tests/unit/test_*.c))
+API_TESTS := $(patsubst tests/api/test_%.c,api-%,$(wildcard tests/api/test_*.c))
+
+$(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra $(WERROR)
+$(BUILD)/tests/%.o: DEFINES += -I.
+$(BUILD)/tests/%.o: CFLAGS := -O1 -g
+
+$(BUILD)/libtests.a: $(call objects_of,$(TEST_HELPERS))
+
+$(BUILD)/tests/%: $(BUILD)/tests/%.o $(BUILD)/libtests.a $(ARCHIVES)
+	@$(LINK) $^ $(LDLIBS) $(shell pkg-config --libs cmocka libcurl) -o $@
+
+unit-%: $(BUILD)/tests/unit/test_%
+	@$<
+
+api-%: $(BUILD)/tests/api/test_% $(BUILD)/faultline
+	@FAULTLINE_BINARY=$(BUILD)/faultline $<
+
+C_FILES = $(sort $(shell find include src tests api -name '*.[ch]' -not -path '*/node_modules/*'))
+
+# `make tidy/src/core/graph.c` checks one file.
+tidy/%:
+	@clang-tidy --quiet $* -- $(LANGUAGE) -I. $(TIDY_FLAGS) 2>/dev/null
+
+.PHONY: format
+format: ## format all C
+	clang-format -i $(C_FILES)
