@@ -1,0 +1,25 @@
+/* Numbers distinct texts from 0 in the order that they are first seen, in constant expected time.
+ * The hash is keyed with a secret, so that no input can be crafted to collide. */
+#ifndef CORE_DICTIONARY_H
+#define CORE_DICTIONARY_H
+
+#include "core/scalar_list.h"
+
+/* Starts as {0}. */
+typedef struct {
+    fl_scalar_list entries;
+    struct fl_dictionary_slot *slots;
+    size_t slot_count;
+    unsigned char secret[16];
+    fl_arena arena;
+} fl_dictionary;
+
+/* The number of `entry`'s text, which is added if new; FL_NONE when out of memory. */
+uint32_t fl_dictionary_add(fl_dictionary *dictionary, fl_scalar entry, fl_error *error);
+
+/* FL_NONE where it is absent. */
+uint32_t fl_dictionary_find(const fl_dictionary *dictionary, fl_text text);
+
+void fl_dictionary_release(fl_dictionary *dictionary);
+
+#endif
