@@ -21,10 +21,17 @@ typedef struct {
     const fl_param *const *params;  /* NULL-terminated */
     const sample_setting *settings; /* ends with a NULL name */
 
-    /* Refuses bad combinations of parameters, in constant time. */
+    /* A built-in graph has these two. */
+    const char *document; /* JSON */
+    sample_size size;
+
+    /* A generator has these. `measure` refuses bad combinations of parameters, in constant time. */
     bool (*measure)(const fl_params *params, sample_size *size, fl_error *error);
     bool (*generate)(const fl_params *params, fl_builder *builder, fl_error *error);
 } sample;
+
+extern const sample sample_karate, sample_football, sample_dolphins, sample_two_hubs, sample_sbm,
+    sample_planted, sample_hierarchical;
 
 extern const sample *const samples[]; /* NULL-terminated */
 
@@ -35,7 +42,7 @@ const sample *sample_find(const char *name, fl_error *error);
 bool sample_plan(const sample *source, const fl_params *params, fl_limits limits,
                  uint64_t *memory_bytes, fl_error *error);
 
-/* Known groups are in the attribute `truth`. */
+/* Makes the same checks first. Known groups are in the attribute `truth`. */
 fl_graph *sample_build(const sample *source, const fl_params *params, fl_limits limits,
                        fl_error *error);
 

@@ -1,0 +1,1 @@
+$(BUILD)/src/samples/built_in.o: $(wildcard src/samples/data/*.json)
