@@ -28,10 +28,12 @@ static void wiring_release(wiring *state)
 
 static planted_model model_of(const fl_params *params)
 {
+    double nodes = fl_params_get(params, "nodes");
     return (planted_model){
-        .nodes = (uint32_t)fl_params_get(params, "nodes"),
+        .nodes = (uint32_t)nodes,
         .mixing = fl_params_get(params, "mixing"),
-        .degrees = {2.5, fl_params_get(params, "min_degree"), fl_params_get(params, "max_degree")},
+        .degrees = {2.5, fl_params_get(params, "min_degree"),
+                    fmin(fl_params_get(params, "max_degree"), nodes)},
         .sizes = {1.5, fl_params_get(params, "min_size"), fl_params_get(params, "max_size")},
     };
 }
