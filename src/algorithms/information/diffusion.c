@@ -1,0 +1,251 @@
+/* Steps all rows together, and keeps the sums over the whole graph: the entropies, each label's
+ * reach, and the changes that say when to stop. A step costs O(top_k (nodes + edges)).
+ *
+ * Each thread adds to sums of its own, in fixed point. Integers add up alike in any order, so it
+ * does not matter which thread took which nodes.
+ */
+#include "algorithms/information/diffusion.h"
+
+#include <math.h>
+
+enum { NODE_GRAIN = 128, LABEL_GRAIN = 4096, QUIET_STEPS = 10 };
+
+#define FIXED_ONE 0x1p62         /* for sums up to 1 */
+#define FIXED_ENTROPY_ONE 0x1p56 /* an entropy is at most ln 2^32 */
+#define STILL_CHANGE 1e-6        /* no row changed more: the run is over */
+#define QUIET_MEAN_CHANGE 1e-3   /* likewise on average, once the leaders are stable */
+
+typedef struct {
+    int64_t mass, reach; /* its shares, averaged over nodes and over edge ends */
+    uint32_t followers;  /* the nodes where it leads */
+} label_tally;
+
+typedef struct {
+    int64_t half_mean_change, entropy, crisp_entropy;
+    uint32_t moving_rows, new_leaders, live_labels;
+} step_totals;
+
+typedef struct fl_diffusion_slot {
+    _Alignas(64) step_totals totals;
+    fl_row_scratch scratch;
+    label_tally *tallies;
+} diffusion_slot;
+
+typedef struct {
+    const fl_context *context;
+    fl_diffusion *diffusion;
+} step_task;
+
+double fl_diffusion_bytes(const fl_network *network, uint32_t top_k, unsigned threads)
+{
+    double nodes = network->node_count;
+    double row = (double)top_k * sizeof(fl_belief) + sizeof(uint32_t);
+    double slot =
+        sizeof(diffusion_slot) + fl_row_scratch_bytes(network, top_k) + nodes * sizeof(label_tally);
+    return nodes * (2 * row + 2 * sizeof(double) + 3 * sizeof(uint32_t)) + threads * slot;
+}
+
+static fl_rows new_rows(uint32_t count, size_t width, fl_arena *arena)
+{
+    return (fl_rows){fl_new(arena, fl_belief, count * width), fl_new(arena, uint32_t, count),
+                     width};
+}
+
+static bool allocate(fl_diffusion *diffusion, fl_error *error)
+{
+    fl_knowledge *knowledge = &diffusion->knowledge;
+    uint32_t count = knowledge->network->node_count, top_k = knowledge->rule.top_k;
+    fl_arena *arena = &diffusion->arena;
+    knowledge->rows = new_rows(count, top_k, arena);
+    knowledge->strengths = fl_new(arena, double, count);
+    knowledge->names = fl_new(arena, uint32_t, count);
+    knowledge->reach = fl_new(arena, double, count);
+    diffusion->next = new_rows(count, top_k, arena);
+    diffusion->leaders = fl_new(arena, uint32_t, count);
+    diffusion->renumbered = fl_new(arena, uint32_t, count);
+    diffusion->slots = fl_new(arena, diffusion_slot, diffusion->slot_count);
+    for (unsigned i = 0; diffusion->slots && i < diffusion->slot_count; i++) {
+        diffusion->slots[i].scratch = fl_row_scratch_new(knowledge->network, top_k, arena);
+        diffusion->slots[i].tallies = fl_new(arena, label_tally, count);
+    }
+    return fl_arena_ok(arena, error);
+}
+
+bool fl_diffusion_start(const fl_context *context, const fl_network *network, const fl_rule *rule,
+                        fl_diffusion *diffusion)
+{
+    uint32_t count = network->node_count;
+    *diffusion = (fl_diffusion){
+        .knowledge = {.network = network, .rule = *rule, .seed = context->seed},
+        .entropy = log(FL_MAX(count, 1)),
+        .crisp_entropy = log(FL_MAX(count, 1)),
+        .label_count = count,
+        .slot_count = fl_pool_threads(context->pool),
+    };
+    if (!allocate(diffusion, context->error))
+        return false;
+
+    fl_knowledge *knowledge = &diffusion->knowledge;
+    for (uint32_t node = 0; node < count; node++) {
+        *fl_row(&knowledge->rows, node) = (fl_belief){node, 1};
+        knowledge->rows.lengths[node] = 1;
+        knowledge->names[node] = diffusion->leaders[node] = node;
+        for (uint32_t arc = network->offsets[node]; arc < network->offsets[node + 1]; arc++)
+            knowledge->strengths[node] += fl_arc_weight(network, arc);
+        diffusion->total_strength += knowledge->strengths[node];
+    }
+    diffusion->converged = diffusion->total_strength == 0;
+    for (uint32_t node = 0; node < count && !diffusion->converged; node++)
+        knowledge->reach[node] = knowledge->strengths[node] / diffusion->total_strength;
+    return true;
+}
+
+void fl_diffusion_release(fl_diffusion *diffusion)
+{
+    fl_arena_release(&diffusion->arena);
+}
+
+/* The lowest of the labels with the largest share. */
+static uint32_t leading_label(const fl_belief *row, uint32_t length)
+{
+    uint64_t best = 0;
+    for (uint32_t i = 0; i < length; i++) {
+        uint32_t bits; /* positive floats are ordered as their bits are */
+        memcpy(&bits, &row[i].share, sizeof bits);
+        best = FL_MAX(best, (uint64_t)bits << 32 | ~row[i].label);
+    }
+    return ~(uint32_t)best;
+}
+
+static void tally_row(fl_diffusion *diffusion, uint32_t node, diffusion_slot *slot)
+{
+    const fl_knowledge *knowledge = &diffusion->knowledge;
+    const fl_belief *row = fl_row(&diffusion->next, node);
+    uint32_t length = diffusion->next.lengths[node];
+    double mass = FIXED_ONE / knowledge->network->node_count;
+    double reach = knowledge->strengths[node] / diffusion->total_strength * FIXED_ONE;
+    for (uint32_t i = 0; i < length; i++) {
+        label_tally *tally = &slot->tallies[row[i].label];
+        tally->mass += (int64_t)(row[i].share * mass) + 1; /* so that any share shows */
+        tally->reach += (int64_t)(row[i].share * reach);
+    }
+
+    uint32_t leader = leading_label(row, length);
+    slot->tallies[leader].followers++;
+    slot->totals.new_leaders += diffusion->leaders[node] != knowledge->names[leader];
+    diffusion->leaders[node] = knowledge->names[leader];
+}
+
+static void update_rows(void *argument, size_t begin, size_t end, unsigned slot_number)
+{
+    const step_task *task = argument;
+    fl_diffusion *diffusion = task->diffusion;
+    diffusion_slot *slot = &diffusion->slots[slot_number];
+    double unit = FIXED_ONE / 2 / diffusion->knowledge.network->node_count;
+    for (uint32_t node = (uint32_t)begin; node < end && !fl_is_cancelled(task->context); node++) {
+        double change =
+            fl_update_row(&diffusion->knowledge, node, &slot->scratch, &diffusion->next);
+        slot->totals.half_mean_change += (int64_t)(change * unit);
+        slot->totals.moving_rows += change >= STILL_CHANGE;
+        tally_row(diffusion, node, slot);
+    }
+}
+
+static int64_t entropy_term(double share)
+{
+    return share > 0 && share < 1 ? (int64_t)(-share * log(share) * FIXED_ENTROPY_ONE) : 0;
+}
+
+static void merge_tallies(void *argument, size_t begin, size_t end, unsigned slot_number)
+{
+    fl_diffusion *diffusion = argument;
+    step_totals *totals = &diffusion->slots[slot_number].totals;
+    double node_count = diffusion->knowledge.network->node_count;
+    for (size_t label = begin; label < end; label++) {
+        label_tally sum = {0};
+        for (unsigned i = 0; i < diffusion->slot_count; i++) {
+            label_tally *tally = &diffusion->slots[i].tallies[label];
+            sum.mass += tally->mass;
+            sum.reach += tally->reach;
+            sum.followers += tally->followers;
+            *tally = (label_tally){0};
+        }
+        diffusion->knowledge.reach[label] = (double)sum.reach / FIXED_ONE;
+        diffusion->renumbered[label] = sum.mass > 0 ? 0 : FL_NONE;
+        totals->live_labels += sum.mass > 0;
+        totals->entropy += entropy_term((double)sum.mass / FIXED_ONE);
+        totals->crisp_entropy += entropy_term(sum.followers / node_count);
+    }
+}
+
+static step_totals take_totals(fl_diffusion *diffusion)
+{
+    step_totals sum = {0};
+    for (unsigned i = 0; i < diffusion->slot_count; i++) {
+        step_totals *totals = &diffusion->slots[i].totals;
+        sum.half_mean_change += totals->half_mean_change;
+        sum.entropy += totals->entropy;
+        sum.crisp_entropy += totals->crisp_entropy;
+        sum.moving_rows += totals->moving_rows;
+        sum.new_leaders += totals->new_leaders;
+        sum.live_labels += totals->live_labels;
+        *totals = (step_totals){0};
+    }
+    return sum;
+}
+
+static void renumber_rows(void *argument, size_t begin, size_t end, unsigned slot)
+{
+    (void)slot;
+    const fl_diffusion *diffusion = argument;
+    const fl_rows *rows = &diffusion->knowledge.rows;
+    for (uint32_t node = (uint32_t)begin; node < end; node++) {
+        fl_belief *row = fl_row(rows, node);
+        for (uint32_t i = 0; i < rows->lengths[node]; i++)
+            row[i].label = diffusion->renumbered[row[i].label];
+    }
+}
+
+/* Most labels die out. Closing their gaps brings the arrays by label into the nearest cache. */
+static void drop_dead_labels(fl_pool *pool, fl_diffusion *diffusion)
+{
+    fl_knowledge *knowledge = &diffusion->knowledge;
+    uint32_t count = 0;
+    for (uint32_t label = 0; label < diffusion->label_count; label++) {
+        if (diffusion->renumbered[label] == FL_NONE)
+            continue;
+        knowledge->names[count] = knowledge->names[label];
+        knowledge->reach[count] = knowledge->reach[label];
+        diffusion->renumbered[label] = count++;
+    }
+    diffusion->label_count = count;
+    fl_parallel(pool, knowledge->network->node_count, LABEL_GRAIN, renumber_rows, diffusion);
+}
+
+bool fl_diffusion_step(const fl_context *context, fl_diffusion *diffusion)
+{
+    fl_knowledge *knowledge = &diffusion->knowledge;
+    step_task task = {context, diffusion};
+    fl_parallel(context->pool, knowledge->network->node_count, NODE_GRAIN, update_rows, &task);
+    if (!fl_checkpoint(context, (knowledge->step + 1.0) / knowledge->rule.max_steps))
+        return false;
+    fl_rows old = knowledge->rows;
+    knowledge->rows = diffusion->next;
+    diffusion->next = old;
+    knowledge->step++;
+
+    fl_parallel(context->pool, diffusion->label_count, LABEL_GRAIN, merge_tallies, diffusion);
+    step_totals totals = take_totals(diffusion);
+    if (totals.live_labels <= diffusion->label_count / 2)
+        drop_dead_labels(context->pool, diffusion);
+
+    diffusion->entropy = (double)totals.entropy / FIXED_ENTROPY_ONE;
+    diffusion->crisp_entropy = (double)totals.crisp_entropy / FIXED_ENTROPY_ONE;
+    bool quiet = totals.new_leaders == 0 && knowledge->step > 1;
+    diffusion->quiet_steps = quiet ? diffusion->quiet_steps + 1 : 0;
+    double mean_change = 2 * (double)totals.half_mean_change / FIXED_ONE;
+    diffusion->converged = totals.moving_rows == 0 || (knowledge->rule.stop_on_stable_leaders &&
+                                                       diffusion->quiet_steps >= QUIET_STEPS &&
+                                                       mean_change < QUIET_MEAN_CHANGE);
+    return true;
+}
