@@ -31,6 +31,7 @@ int fl_text_compare(fl_text a, fl_text b);
 
 /* A decimal integer of any length with no plus sign, leading zero or "-0". */
 bool fl_text_is_integer(fl_text text);
+int fl_integer_compare(fl_text a, fl_text b);
 
 /* How many leading bytes are valid UTF-8. */
 size_t fl_utf8_prefix(fl_text text);

@@ -1,0 +1,109 @@
+#include <faultline/memory.h>
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size)
+#endif
+
+enum { CACHE_LINE = 64, PAGE = 4096, HUGE_PAGE = 2 << 20 };
+
+struct fl_block {
+    struct fl_block *next;
+};
+
+void fl_set_out_of_memory(fl_error *error)
+{
+    fl_set_error(error, FL_UNAVAILABLE, "out_of_memory", "Out of memory; try again later.");
+}
+
+/* Graph work jumps about in large arrays, and pays for it in page faults and TLB misses. The advice
+ * covers the whole of the allocator's mapping, because it cannot grow one that has been split. */
+static void prefer_huge_pages(void *start, size_t size)
+{
+    size_t lead = (uintptr_t)start % PAGE;
+    if (size >= HUGE_PAGE)
+        madvise((char *)start - lead, lead + size, MADV_HUGEPAGE);
+}
+
+void *fl_allocate(fl_arena *arena, size_t count, size_t size)
+{
+    size_t bytes;
+    bool possible = !__builtin_mul_overflow(count, size, &bytes) && bytes < PTRDIFF_MAX / 2;
+    struct fl_block *block = possible ? calloc(1, bytes + CACHE_LINE) : NULL;
+    if (!block) {
+        arena->failed = true;
+        return NULL;
+    }
+    prefer_huge_pages(block, bytes + CACHE_LINE);
+    block->next = arena->blocks;
+    arena->blocks = block;
+    arena->bytes += bytes + CACHE_LINE;
+
+    size_t slack = (uintptr_t)block % CACHE_LINE;
+    char *items = (char *)block + CACHE_LINE - slack;
+    ASAN_POISON_MEMORY_REGION(items + bytes, slack);
+    return items;
+}
+
+void *fl_duplicate(fl_arena *arena, const void *items, size_t count, size_t size)
+{
+    void *copy = fl_allocate(arena, count, size);
+    if (copy && count > 0)
+        memcpy(copy, items, count * size);
+    return copy;
+}
+
+void fl_arena_release(fl_arena *arena)
+{
+    struct fl_block *block = arena->blocks;
+    *arena = (fl_arena){0}; /* first, as an arena may live in one of its own blocks */
+    while (block) {
+        struct fl_block *next = block->next;
+        free(block);
+        block = next;
+    }
+}
+
+bool fl_buffer_grow(fl_buffer *buffer, size_t extra)
+{
+    size_t capacity = FL_MAX(buffer->length + extra + CACHE_LINE, 2 * buffer->capacity);
+    bool possible = !buffer->failed && extra < PTRDIFF_MAX / 2;
+    char *bytes = possible ? realloc(buffer->bytes, capacity) : NULL;
+    if (!bytes) {
+        buffer->failed = true;
+        return false;
+    }
+    prefer_huge_pages(bytes, capacity);
+    buffer->bytes = bytes;
+    buffer->capacity = capacity;
+    return true;
+}
+
+void fl_buffer_format(fl_buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+
+    char *room = fl_buffer_room(buffer, length + 1);
+    if (!room)
+        return;
+    va_start(arguments, format);
+    vsnprintf(room, length + 1, format, arguments);
+    va_end(arguments);
+    buffer->length += length;
+}
+
+void fl_buffer_release(fl_buffer *buffer)
+{
+    free(buffer->bytes);
+    *buffer = (fl_buffer){0};
+}
