@@ -35,4 +35,7 @@ bool option_choice(options *query, const char *name, const char *const *choices,
 
 bool options_finish(const options *query, fl_error *error);
 
+/* Whether all of `text` is one finite number. */
+bool parse_number(const char *text, double *value);
+
 #endif
