@@ -1,0 +1,139 @@
+/* The outer loops of the Leiden algorithm, and its memory. Nothing is allocated during a search. */
+#include "algorithms/leiden/phases.h"
+#include "core/random.h"
+
+static pass_storage new_storage(fl_arena *arena, size_t nodes, size_t arcs)
+{
+    return (pass_storage){
+        .begins = fl_new(arena, uint32_t, nodes),
+        .ends = fl_new(arena, uint32_t, nodes),
+        .sizes = fl_new(arena, uint32_t, nodes),
+        .masses = fl_new(arena, double, nodes),
+        .inertia = fl_new(arena, double, nodes),
+        .neighbors = fl_new(arena, uint32_t, arcs),
+        .weights = fl_new(arena, double, arcs),
+    };
+}
+
+fl_optimizer *fl_optimizer_new(const fl_context *context, const fl_network *network,
+                               fl_arena *arena)
+{
+    size_t nodes = network->node_count + (size_t)1, arcs = 2 * (size_t)network->edge_count;
+    unsigned threads = fl_pool_threads(context->pool);
+    tally *tallies = fl_new(arena, tally, threads);
+    for (unsigned slot = 0; tallies && slot < threads; slot++)
+        tallies[slot] = (tally){fl_new(arena, double, nodes), fl_new(arena, uint32_t, nodes)};
+    fl_optimizer optimizer = {
+        .tallies = tallies,
+        .storage = {new_storage(arena, nodes, arcs), new_storage(arena, nodes, arcs)},
+        .order = fl_new(arena, uint32_t, nodes),
+        .communities = fl_new(arena, uint32_t, nodes),
+        .pieces = fl_new(arena, uint32_t, nodes),
+        .masses = fl_new(arena, double, nodes),
+        .leads = fl_new(arena, double, nodes),
+        .sizes = fl_new(arena, uint32_t, nodes),
+        .queue = fl_new(arena, uint32_t, nodes),
+        .vacant = fl_new(arena, uint32_t, nodes),
+        .starts = fl_new(arena, uint32_t, nodes),
+        .members = fl_new(arena, uint32_t, nodes),
+        .positions = fl_new(arena, uint32_t, nodes),
+        .proposals = fl_new(arena, proposal, nodes),
+    };
+    fl_optimizer *copy = fl_duplicate(arena, &optimizer, 1, sizeof optimizer);
+    return fl_arena_ok(arena, context->error) ? copy : NULL;
+}
+
+double fl_optimizer_bytes(const fl_network *network, unsigned threads)
+{
+    return 48.0 * network->edge_count + (124.0 + 12.0 * threads) * network->node_count;
+}
+
+static void shuffle_order(fl_optimizer *optimizer)
+{
+    for (uint32_t node = 0; node < optimizer->graph.node_count; node++) {
+        uint32_t place = fl_below(fl_next_random(&optimizer->random), node + 1);
+        optimizer->order[node] = optimizer->order[place];
+        optimizer->order[place] = node;
+    }
+}
+
+static void start_from(fl_optimizer *optimizer, const fl_network *network, const uint32_t *labels)
+{
+    optimizer->graph = (pass_graph){
+        .node_count = network->node_count,
+        .arc_count = 2 * network->edge_count,
+        .begins = network->offsets,
+        .ends = network->offsets + 1,
+        .neighbors = network->neighbors,
+        .weights = network->arc_weights,
+        .masses = optimizer->search->objective.masses,
+        .inertia = optimizer->search->inertia,
+    };
+    memcpy(optimizer->communities, labels, network->node_count * sizeof *labels);
+}
+
+/* Where no merger inside a community gains, its connected parts merge all the same. So the passes
+ * end with one node for each connected part of each community. */
+static bool move_and_refine(fl_optimizer *optimizer)
+{
+    shuffle_order(optimizer);
+    return (optimizer->search->frozen || fl_move_nodes(optimizer)) &&
+           fl_refine(optimizer, optimizer->search->objective.penalty) &&
+           (optimizer->piece_count < optimizer->graph.node_count || fl_refine(optimizer, 0));
+}
+
+static bool iterate(fl_optimizer *optimizer, const fl_network *network, uint32_t *labels,
+                    fl_levels *passes)
+{
+    start_from(optimizer, network, labels);
+    fl_label_singletons(labels, network->node_count);
+    uint32_t recorded = network->node_count;
+    for (unsigned pass = 0;; pass++) {
+        if (!move_and_refine(optimizer))
+            return false;
+        if (optimizer->piece_count == optimizer->graph.node_count)
+            return true;
+        for (uint32_t node = 0; node < network->node_count; node++)
+            labels[node] = optimizer->pieces[labels[node]];
+        /* A pass that changes little is not worth a level, and this bounds their number. */
+        if (passes && optimizer->piece_count <= recorded / 2) {
+            fl_levels_add(passes, labels);
+            recorded = optimizer->piece_count;
+        }
+        if (!fl_aggregate(optimizer, &optimizer->storage[pass % 2]))
+            return false;
+        fl_report_progress(optimizer->context, (pass + 1.0) / (pass + 2.0));
+    }
+}
+
+bool fl_optimize(const fl_context *context, fl_optimizer *optimizer, const fl_network *network,
+                 const fl_search *search, uint32_t *labels, fl_levels *passes)
+{
+    optimizer->search = search;
+    optimizer->random = fl_mix(context->seed);
+    double count = search->iterations;
+    for (uint32_t done = 0; done < search->iterations; done++) {
+        fl_context phase = fl_phase(context, done / count, (done + 1) / count);
+        optimizer->context = &phase;
+        bool finished =
+            iterate(optimizer, network, labels, done + 1 == search->iterations ? passes : NULL);
+        optimizer->context = NULL;
+        if (!finished)
+            return false;
+    }
+    return true;
+}
+
+bool fl_polish(const fl_context *context, fl_optimizer *optimizer, const fl_network *network,
+               const fl_search *search, uint32_t *labels)
+{
+    optimizer->context = context;
+    optimizer->search = search;
+    optimizer->random = fl_mix(context->seed);
+    start_from(optimizer, network, labels);
+    shuffle_order(optimizer);
+    if (!fl_move_nodes(optimizer))
+        return false;
+    memcpy(labels, optimizer->communities, network->node_count * sizeof *labels);
+    return true;
+}
