@@ -1,6 +1,7 @@
 #include <faultline/algorithm.h>
 
 const fl_algorithm *const fl_algorithms[] = {
+    &fl_algorithm_information_dynamics,
     &fl_algorithm_evaluate,
     NULL,
 };
