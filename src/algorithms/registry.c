@@ -1,7 +1,11 @@
 #include <faultline/algorithm.h>
 
 const fl_algorithm *const fl_algorithms[] = {
+    &fl_algorithm_ser,
+    &fl_algorithm_rnp,
+    &fl_algorithm_rnp_dc,
     &fl_algorithm_information_dynamics,
+    &fl_algorithm_dynamics,
     &fl_algorithm_evaluate,
     NULL,
 };

@@ -218,7 +218,6 @@ INLINE size_t sparse_step(fl_batch *batch, const view *v, const line *mean, bool
 static void refresh(fl_batch *batch, const uint32_t *places, uint32_t count)
 {
     view v = view_of(batch);
-    batch->moving |= count > 0;
     for (uint32_t i = 0; batch->sparse && i < count; i++) {
         uint32_t place = places ? places[i] : i;
         line sum = v.weights ? sum_row(&v, &v.rows[place], true) : sum_row(&v, &v.rows[place], false);
@@ -321,12 +320,12 @@ static float widest_gap(const fl_batch *batch, uint32_t place)
     return largest(widest);
 }
 
-static uint32_t find_tense_arcs(const fl_batch *batch, uint32_t place, float gap, bool opposed,
+static uint32_t find_tense_arcs(const fl_batch *batch, uint32_t place, fl_tension tension,
                                 uint32_t *arcs)
 {
     view v = view_of(batch);
     line own = v.actions[place];
-    vector product_bound = splat(opposed ? 0 : 2);
+    vector product_bound = splat(tension.opposed ? 0 : 2);
     uint32_t count = 0, end = v.rows[place].end;
     for (uint32_t arc = v.rows[place].begin; arc < end; arc++) {
         const line *other = &v.actions[v.neighbors[arc]];
@@ -334,7 +333,7 @@ static uint32_t find_tense_arcs(const fl_batch *batch, uint32_t place, float gap
         EACH_PART (p)
             runs |= below(own.part[p] * other->part[p], product_bound) << p * WIDTH;
         arcs[count] = arc;
-        count += (runs & runs_apart(&own, other, gap)) != 0;
+        count += (runs & runs_apart(&own, other, tension.gap) & tension.runs) != 0;
     }
     return count;
 }

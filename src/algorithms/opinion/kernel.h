@@ -30,13 +30,21 @@ typedef struct {
     uint32_t run_count;
     fl_lanes *opinions, *actions;
     uint32_t *changed, changed_count; /* the places whose actions the last step changed */
-    bool moving;                      /* the last step moved some opinion */
+    bool moving;                      /* false once a step has moved no opinion */
 
     /* A sparse batch keeps each row's sum in `spare`, and steps only the places that are awake. */
     bool sparse;
     fl_lanes *spare;
     uint64_t *awake;
 } fl_batch;
+
+/* An edge is tense if in one of `runs`, a bit each, its ends' actions are more than `gap` apart
+ * and, with `opposed`, of opposite signs. */
+typedef struct {
+    float gap;
+    bool opposed;
+    unsigned runs;
+} fl_tension;
 
 typedef struct {
     /* Draws the opinions of the runs from `first_run` on, from `stream` and the nodes' keys. */
@@ -52,9 +60,8 @@ typedef struct {
                             const fl_lanes *of_targets, float epsilon, uint32_t *counts);
     /* The largest difference in action between a place and a neighbour, in any run. */
     float (*widest_gap)(const fl_batch *batch, uint32_t place);
-    /* Lists the arcs of a row whose ends' actions, in some run, are over `gap` apart and, if
-     * `opposed`, of opposite signs. Returns how many there are. */
-    uint32_t (*find_tense_arcs)(const fl_batch *batch, uint32_t place, float gap, bool opposed,
+    /* Lists the tense arcs of a row, and returns how many there are. */
+    uint32_t (*find_tense_arcs)(const fl_batch *batch, uint32_t place, fl_tension tension,
                                 uint32_t *arcs);
 } fl_kernel;
 

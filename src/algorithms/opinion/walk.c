@@ -107,16 +107,20 @@ double fl_walk_bytes(const fl_network *network, bool prunable)
     return 40.0 * network->node_count + per_arc * (double)most_arcs(network);
 }
 
-void fl_walk_prune(fl_walk *walk, uint32_t place, const bool *kept)
+void fl_walk_prune(fl_walk *walk, const uint32_t *places, size_t count, const bool *kept)
 {
-    fl_row *row = &walk->rows[place];
-    uint32_t next = row->begin;
-    for (uint32_t arc = row->begin; arc < row->end; arc++) {
-        uint32_t edge = walk->edges[arc];
-        set_arc(walk, next, walk->neighbors[arc], walk->weights ? walk->weights[arc] : 1, edge);
-        next += edge == FL_NONE || kept[edge];
+    size_t dropped = 0;
+    for (size_t i = 0; i < count; i++) {
+        fl_row *row = &walk->rows[places[i]];
+        uint32_t next = row->begin, end = row->end;
+        for (uint32_t arc = next; arc < end; arc++) {
+            uint32_t edge = walk->edges[arc];
+            set_arc(walk, next, walk->neighbors[arc], walk->weights ? walk->weights[arc] : 1, edge);
+            next += edge == FL_NONE || kept[edge];
+        }
+        dropped += end - next;
+        row->end = next;
+        normalize(walk, row);
     }
-    walk->arc_count -= row->end - next;
-    row->end = next;
-    normalize(walk, row);
+    walk->arc_count -= dropped;
 }

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     const fl_network *network;
     uint32_t node_count;
-    size_t arc_count;         /* of those that remain */
+    atomic_size_t arc_count;  /* of those that remain */
     uint32_t *nodes, *places; /* the network's node at each place, and the inverse */
     fl_row *rows;
     uint32_t *neighbors; /* by arc; a self-loop is one arc */
@@ -29,8 +29,9 @@ bool fl_walk_build(const fl_context *context, const fl_network *network, bool pr
                    fl_walk *walk, fl_arena *arena);
 double fl_walk_bytes(const fl_network *network, bool prunable);
 
-/* Drops the arcs of one row whose edges are not `kept`, and renormalises it. */
-void fl_walk_prune(fl_walk *walk, uint32_t place, const bool *kept);
+/* Drops from these rows the arcs whose edges are not `kept`, and renormalises them. Calls for
+ * different rows may be concurrent. */
+void fl_walk_prune(fl_walk *walk, const uint32_t *places, size_t count, const bool *kept);
 
 /* Writes every node once to `nodes`, in an order that is quick to integrate. */
 bool fl_order_nodes(const fl_context *context, const fl_network *network, uint32_t *nodes);
