@@ -18,7 +18,7 @@ def power_law(
 
 def community_sizes(rng: np.random.Generator, nodes: int) -> Integers:
     sizes = power_law(rng, 1.5, *SIZES, nodes // SIZES[0] + 1)
-    sizes = sizes[: np.searchsorted(np.cumsum(sizes), nodes) + 1]
+    sizes = sizes[: int(np.searchsorted(np.cumsum(sizes), nodes)) + 1]
     sizes[-1] -= sizes.sum() - nodes
     if sizes[-1] < SIZES[0] and len(sizes) > 1:
         sizes = np.r_[sizes[:-2], sizes[-2] + sizes[-1]]

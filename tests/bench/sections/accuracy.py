@@ -1,6 +1,6 @@
 """How well each method finds known groups, and whether ours score as the reference does."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from statistics import mean
@@ -9,14 +9,18 @@ from sklearn.metrics import adjusted_mutual_info_score, normalized_mutual_info_s
 
 import peers
 import reference
-from graphs import LABELLED, Graph
+from graphs import LABELLED, Graph, Integers
 from harness import Bench, fresh_seed
 from report import Target
 from server import Server
 
 OURS = "auto", "leiden", "ser", "information_dynamics"
 PEERS = {"igraph Leiden": peers.leiden, "ECG": peers.ecg, "Infomap": peers.infomap}
-REFERENCES = {"ser": reference.ser, "rnp": reference.rnp, "rnp_dc": reference.rnp_dc}
+REFERENCES: dict[str, Callable[[Graph, int], Integers]] = {
+    "ser": reference.ser,
+    "rnp": reference.rnp,
+    "rnp_dc": reference.rnp_dc,
+}
 AMI_COLUMNS = ("AMI", *(f"`{algorithm}`" for algorithm in OURS), *PEERS)
 NMI_COLUMNS = ("mean NMI", "input", "Faultline", "NumPy", "difference", "target")
 

@@ -4,13 +4,14 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import wrk
 from graphs import karate
 from harness import Bench, timed
 from report import Target, figure
-from server import Json, Server, serve
+from server import Server, serve
 
 ONE_THREAD = "--workers", "1", "--threads", "1"
 
@@ -27,8 +28,8 @@ def temporary_postgres() -> Iterator[str]:
         yield url
 
 
-def run_batch(front: Server, graph_id: str, algorithm: str, params: Json, count: int) -> None:
-    jobs = [front.submit(graph_id, algorithm, {**params, "seed": seed}) for seed in range(count)]
+def run_batch(front: Server, graph_id: str, algorithm: str, count: int) -> None:
+    jobs = [front.submit(graph_id, algorithm, {"seed": seed}) for seed in range(count)]
     for job in jobs:
         front.finish(job)
 
@@ -36,11 +37,11 @@ def run_batch(front: Server, graph_id: str, algorithm: str, params: Json, count:
 def report_speedup(bench: Bench, url: str) -> None:
     graph, count = bench.planted(10_000), bench.scaled(24, least=4)
     with serve(bench.binary, url, ("--workers", "0")) as front:
-        batch = front, front.upload(graph.document()), "ser", {}, count
+        batch = partial(run_batch, front, front.upload(graph.document()), "ser", count)
         with serve(bench.binary, url, ONE_THREAD):
-            one, _ = timed(run_batch, *batch)
+            one, _ = timed(batch)
             with serve(bench.binary, url, ONE_THREAD) as second:
-                two, _ = timed(run_batch, *batch)
+                two, _ = timed(batch)
                 peak = second.take_peak()
     work = f"PostgreSQL: {count} `ser` jobs on two one-thread workers"
     bench.report.race(work, str(graph), two, "one worker", one, target=Target(1.7), peak=peak)
@@ -60,7 +61,7 @@ def report_capacity(bench: Bench, url: str) -> None:
 
         graph = bench.planted(10_000, 0.2)
         graph_id, before = server.upload(graph.document()), database_bytes(url)
-        seconds, _ = timed(run_batch, server, graph_id, "dynamics", {}, bench.scaled(32, least=2))
+        seconds, _ = timed(run_batch, server, graph_id, "dynamics", bench.scaled(32, least=2))
         stored = f"{figure((database_bytes(url) - before) / 1e6 / seconds)} MB/s"
         work = "PostgreSQL: results of `dynamics` stored"
         bench.report.row(work, str(graph), stored, peak=server.take_peak())
