@@ -6,6 +6,7 @@ const fl_algorithm *const fl_algorithms[] = {
     &fl_algorithm_rnp_dc,
     &fl_algorithm_information_dynamics,
     &fl_algorithm_dynamics,
+    &fl_algorithm_spectrum,
     &fl_algorithm_evaluate,
     NULL,
 };
