@@ -8,7 +8,7 @@ const sample *const samples[] = {
     &sample_sbm,    &sample_planted,  &sample_hierarchical, NULL};
 
 /* The peak of a generator and the builder together, the finished graph included. */
-enum { FIXED_BYTES = 1 << 20, BYTES_PER_NODE = 320, BYTES_PER_EDGE = 56 };
+enum { FIXED_BYTES = 1 << 20, BYTES_PER_NODE = 240, BYTES_PER_EDGE = 32 };
 
 const sample *sample_find(const char *name, fl_error *error)
 {
