@@ -11,7 +11,7 @@
  */
 #include "results/matching.h"
 
-#include "results/order.h"
+#include "core/sort.h"
 
 typedef struct {
     uint32_t price;
@@ -104,32 +104,25 @@ static void retire_roots(matcher *self)
     self->root_count = remaining;
 }
 
-static double shared_items(const void *cells, size_t index)
-{
-    return ((const fl_overlap *)cells)[index].shared;
-}
-
 static bool arrange_cells(matcher *self, const fl_contingency *overlaps, fl_arena *scratch,
                           fl_error *error)
 {
-    row_range by_size = {.count = overlaps->cell_count};
+    uint64_t *keys = fl_new(scratch, uint64_t, overlaps->cell_count);
     fl_overlap *cells = fl_new(scratch, fl_overlap, overlaps->cell_count);
-    uint32_t *places = fl_new(scratch, uint32_t, (size_t)overlaps->first_count + 2);
-    if (!fl_arena_ok(scratch, error) ||
-        !order_rows(&by_size, shared_items, overlaps->cells, ORDER_FALLING, scratch, error))
+    uint32_t *starts = fl_new(scratch, uint32_t, (size_t)overlaps->first_count + 1);
+    if (!fl_arena_ok(scratch, error))
         return false;
-    /* places[row + 1] starts as the row's start and ends as the next row's. */
-    for (uint32_t i = 0; i < overlaps->cell_count; i++)
-        places[overlaps->cells[i].first + 2]++;
-    for (uint32_t row = 0; row < overlaps->first_count; row++)
-        places[row + 2] += places[row + 1];
     for (uint32_t i = 0; i < overlaps->cell_count; i++) {
-        fl_overlap next = overlaps->cells[by_size.items[i]];
-        cells[places[next.first + 1]++] = next;
+        keys[i] = (uint64_t)overlaps->cells[i].first << 32 | ~overlaps->cells[i].shared;
+        starts[overlaps->cells[i].first + 1]++;
     }
+    fl_accumulate(starts, overlaps->first_count);
+    const uint32_t *order = fl_order_by_key(keys, overlaps->cell_count, scratch, error);
+    for (uint32_t i = 0; order && i < overlaps->cell_count; i++)
+        cells[i] = overlaps->cells[order[i]];
     self->cells = cells;
-    self->starts = places;
-    return true;
+    self->starts = starts;
+    return order != NULL;
 }
 
 uint32_t *matching_find(const fl_contingency *overlaps, uint32_t count, fl_arena *arena,
