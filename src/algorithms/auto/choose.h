@@ -1,0 +1,14 @@
+/* The candidates of `auto`, and the choice among them. */
+#ifndef AUTO_CHOOSE_H
+#define AUTO_CHOOSE_H
+
+#include "algorithms/auto/parts.h"
+#include "algorithms/leiden/solution.h"
+
+/* Gives each part the candidate with the most evidence. `problem` is modularity, part by part, on
+ * the parts' network, and `reweighted` is that network after the dynamics. */
+bool fl_choose_communities(const fl_context *context, const fl_parts *parts,
+                           const fl_problem *problem, const fl_network *reweighted,
+                           uint32_t *labels);
+
+#endif

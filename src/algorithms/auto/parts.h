@@ -1,0 +1,25 @@
+/* The graph as `auto` sees it. Each large component is a part, and the small ones together are
+ * another. Parts are judged on their own, so that one cannot hide the structure of another. */
+#ifndef AUTO_PARTS_H
+#define AUTO_PARTS_H
+
+#include <faultline/context.h>
+#include <faultline/partition.h>
+
+typedef struct {
+    /* Without self-loops. In each part the heaviest weights are capped, and the cap is 1. */
+    fl_network network;
+    uint32_t count;
+    uint32_t *labels;     /* by node, its part */
+    uint32_t *components; /* by node */
+    fl_groups nodes, edges;
+} fl_parts;
+
+bool fl_find_parts(const fl_network *network, fl_parts *parts, fl_arena *arena, fl_error *error);
+
+/* Runs the balanced dynamics. Gives the first round's `reliability`, by edge, and the network with
+ * each edge weighed by how reliable the last round found it. */
+bool fl_reweigh_by_dynamics(const fl_context *context, const fl_parts *parts, uint32_t runs,
+                            float *reliability, fl_network *reweighted, fl_arena *arena);
+
+#endif
