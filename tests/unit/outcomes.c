@@ -1,5 +1,7 @@
 #include "tests/unit/outcomes.h"
 
+#include "support/json.h"
+
 #include <stdio.h>
 
 mock_job mock_job_of(const char *algorithm, fl_graph *graph)
@@ -29,6 +31,19 @@ mock_job mock_ser(void)
     MOCK_COLUMN(&mock, "partition.confidence", FL_F32, float, 0.5F, 0.75F, 0, 0.99F, 1, 1);
     MOCK_COLUMN(&mock, "edges.reliability", FL_F32, float, 1, 0.95F, 0.6F, 0.25F, 1, 1, 1);
     MOCK_COLUMN(&mock, "edges.kept", FL_FLAG, bool, 1, 0, 0, 0, 1, 1, 1);
+    return mock;
+}
+
+mock_job mock_run(const fl_algorithm *algorithm, fl_graph *graph, const char *settings,
+                  const char *params)
+{
+    fl_result result = run_on_threads(algorithm, graph, settings, 1);
+    mock_job mock = mock_job_of(algorithm->name, graph);
+    json_auto_t *summary =
+        json_pack("{so}", "level", json_from_number(fl_result_figure(&result, "level")));
+    mock.columns = result.columns;
+    mock.job.params = params;
+    mock.job.summary = json_print_in(&mock.columns.arena, summary);
     return mock;
 }
 

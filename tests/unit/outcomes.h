@@ -28,6 +28,11 @@ void mock_column(mock_job *mock, const char *name, fl_type type, const void *val
  * and at 0.25 all are one. */
 mock_job mock_ser(void);
 
+/* A real run. Takes `graph`. `settings` is as for params_of(), and `params` says the same in JSON,
+ * as far as results read it. */
+mock_job mock_run(const fl_algorithm *algorithm, fl_graph *graph, const char *settings,
+                  const char *params);
+
 /* `request` is a table, "export", "graph" or "compare" (with `other`), and then "?key=value&...".
  * Gives the reply, or NULL for a refusal. */
 const char *mock_try(mock_job *mock, const mock_job *other, const char *request);
