@@ -40,6 +40,7 @@ bool fl_balanced_reliability(const fl_context *context, const fl_network *networ
     schedule.rule.masses = masses;
     if (!fl_integrator_init(&integrator, context, &loopless, &schedule))
         return false;
+    integrator.unsettled = true; /* these runs are not meant to settle, so spare the test */
     weigh_nodes(&integrator.walk, masses);
     return fl_score_edges(&integrator, context, round, EPSILON, reliability, NULL);
 }

@@ -111,7 +111,8 @@ bool fl_uphold_consensus(const fl_context *context, const fl_network *network, d
     measure_pieces(network, labels, component_of, pieces);
     bound_eigenvalues(pieces, piece_count, gain, components);
     bool any_can_split = gain > 1; /* since λ₂ < 1 */
-    if (any_can_split && !test_doubtful_components(context, network, gain, component_of, components))
+    if (any_can_split &&
+        !test_doubtful_components(context, network, gain, component_of, components))
         return false;
 
     bool mended = false;
@@ -148,10 +149,11 @@ bool fl_explain_consensus(const fl_context *context, const fl_network *network, 
                 "to agree. Try K = %.3g or more, or the algorithm auto.",
                 gain, 1 / lambda2, 3 / lambda2);
     else
-        fl_warn(&result->warnings, "consensus",
-                "Nothing was split, although K = %g is above the critical gain K* = %.4g: no group "
-                "held out against the rest. Try K = %.3g or more, more runs, or the algorithm auto.",
-                gain, 1 / lambda2, 2 * gain);
+        fl_warn(
+            &result->warnings, "consensus",
+            "Nothing was split, although K = %g is above the critical gain K* = %.4g: no group "
+            "held out against the rest. Try K = %.3g or more, more runs, or the algorithm auto.",
+            gain, 1 / lambda2, 2 * gain);
     return true;
 }
 

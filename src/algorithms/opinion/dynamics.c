@@ -177,9 +177,9 @@ const fl_algorithm fl_algorithm_dynamics = {
     .name = "dynamics",
     .description = "One run of the opinion dynamics with its trajectory, for replay. With R or rho "
                    "it cuts edges as rnp_dc does.",
-    .params = (const fl_param *const[]){&fl_param_gain, &fl_param_epsilon, &param_frames,
-                                        &param_start, &param_radius, &param_decay,
-                                        FL_OPINION_PARAMS, NULL},
+    .params =
+        (const fl_param *const[]){&fl_param_gain, &fl_param_epsilon, &param_frames, &param_start,
+                                  &param_radius, &param_decay, FL_OPINION_PARAMS, NULL},
     .outputs = (const char *const[]){"trajectory", NULL},
     .prepare = prepare,
     .estimate = estimate,

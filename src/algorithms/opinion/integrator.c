@@ -124,7 +124,8 @@ static void work_through_round(void *argument, size_t index, size_t end, unsigne
     round_state *state = argument;
     fl_integrator *integrator = state->integrator;
     fl_batch *batch = &integrator->batches[index];
-    for (uint32_t next; (next = state->batches_taken++) < batches_of_round(&integrator->schedule);) {
+    for (uint32_t next;
+         (next = state->batches_taken++) < batches_of_round(&integrator->schedule);) {
         fl_start_batch(integrator, batch, state->context->seed, state->round, next * FL_LANES);
         if (!run_to_end(state, batch))
             return;

@@ -7,11 +7,10 @@
 #include "algorithms/opinion/walk.h"
 
 #include <faultline/partition.h>
-#include <stdlib.h>
 
 enum {
     CACHED_NODES = 4096, /* the runs on so few nodes stay in cache in any order */
-    SWEEPS = 3,
+    SWEEPS = 2,
     WINDOW = 1024,
     DEGREE_CLASSES = 64,
     NODES_PER_CHECK = 1 << 16,
@@ -36,8 +35,7 @@ static uint32_t commonest_label(const fl_network *network, uint32_t node, const 
 static bool propagate_labels(const fl_context *context, const fl_network *network, uint32_t *labels,
                              uint32_t *votes)
 {
-    int sweeps = getenv("SW") ? atoi(getenv("SW")) : SWEEPS;
-    for (int sweep = 0; sweep < sweeps; sweep++)
+    for (int sweep = 0; sweep < SWEEPS; sweep++)
         for (uint32_t node = 0; node < network->node_count; node++) {
             if (node % NODES_PER_CHECK == 0 && !fl_checkpoint(context, 0))
                 return false;
@@ -79,9 +77,8 @@ bool fl_order_nodes(const fl_context *context, const fl_network *network, uint32
     fl_groups clusters;
     if (!fl_group_by_label(labels, count, &clusters, &scratch, context->error))
         return false;
-    uint32_t window = getenv("WIN") ? (uint32_t)atoi(getenv("WIN")) : WINDOW;
-    for (uint32_t first = 0; first < count; first += window)
-        sort_by_degree(network, clusters.members + first, FL_MIN(window, count - first),
+    for (uint32_t first = 0; first < count; first += WINDOW)
+        sort_by_degree(network, clusters.members + first, FL_MIN(WINDOW, count - first),
                        nodes + first);
     return true;
 }

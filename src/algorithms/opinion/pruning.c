@@ -20,7 +20,7 @@ static uint32_t longest_row(const fl_walk *walk)
 {
     uint32_t longest = 0;
     for (uint32_t place = 0; place < walk->node_count; place++)
-        longest = FL_MAX(longest, walk->rows[place].end - walk->rows[place].begin);
+        longest = FL_MAX(longest, fl_row_length(&walk->rows[place]));
     return longest;
 }
 

@@ -44,9 +44,9 @@ fl_watch fl_watch_new(uint32_t node_count, fl_arena *arena)
 
 static void forget_changed_gaps(fl_watch *watch, fl_batch *batch)
 {
-    uint32_t count = watch->current ? batch->changed_count : batch->walk->node_count;
+    uint32_t all = batch->walk->node_count, count = watch->current ? batch->changed_count : all;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t place = watch->current ? batch->changed[i] : i;
+        uint32_t place = count == all ? i : batch->changed[i];
         watch->gaps[place] = watch->block_gaps[place / BLOCK] = watch->widest = FL_WIDEST_GAP;
     }
     watch->current = true;

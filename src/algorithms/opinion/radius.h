@@ -1,4 +1,5 @@
-/* Decaying confidence: before step t, an edge is cut if its ends' actions are more than R ρ^t apart.
+/* Decaying confidence: before step t, an edge is cut if its ends' actions are more than R ρ^t
+ * apart.
  *
  * A watch remembers how wide the gaps at each node of a batch were, so a step costs the rows of the
  * nodes whose actions changed, and of those that the radius has caught up with.

@@ -43,7 +43,8 @@ static void observe_all_runs(void *pruning, const fl_batch *batch, uint32_t inde
     mark_opposed(pruning, index, FL_ALL_RUNS);
 }
 
-static bool prune_in_batches(fl_pruning *pruning, const fl_context *context, const fl_params *params)
+static bool prune_in_batches(fl_pruning *pruning, const fl_context *context,
+                             const fl_params *params)
 {
     (void)params;
     for (;; pruning->round++) {
@@ -55,7 +56,8 @@ static bool prune_in_batches(fl_pruning *pruning, const fl_context *context, con
     }
 }
 
-/* Each run is a round. Those after the first that cuts ran on a graph that is gone, and are void. */
+/* Each run is a round. Those after the first that cuts ran on a graph that is gone, and are void.
+ */
 static void observe_run_by_run(void *argument, const fl_batch *batch, uint32_t index)
 {
     fl_pruning *pruning = argument;
@@ -68,14 +70,17 @@ static void observe_run_by_run(void *argument, const fl_batch *batch, uint32_t i
 
 /* A quiet round leaves the graph as it was, so the longer the quiet, the more rounds are tried side
  * by side. */
-static bool prune_in_sequence(fl_pruning *pruning, const fl_context *context, const fl_params *params)
+static bool prune_in_sequence(fl_pruning *pruning, const fl_context *context,
+                              const fl_params *params)
 {
     uint32_t needed = (uint32_t)fl_params_get(params, "n_retry"), quiet = 0;
     for (;; pruning->round++) {
         uint32_t runs = FL_MIN(FL_MIN(quiet + 1, needed - quiet), FL_LANES);
         pruning->integrator.schedule.runs = runs;
-        fl_context phase = fl_round_phase(context, pruning->round, USUAL_SEQUENTIAL_ROUNDS + needed);
-        if (!fl_run_round(&pruning->integrator, &phase, pruning->round, observe_run_by_run, pruning))
+        fl_context phase =
+            fl_round_phase(context, pruning->round, USUAL_SEQUENTIAL_ROUNDS + needed);
+        if (!fl_run_round(&pruning->integrator, &phase, pruning->round, observe_run_by_run,
+                          pruning))
             return false;
         quiet = fl_prune(pruning, context->pool) ? 0 : quiet + runs;
         if (quiet == needed)
@@ -87,7 +92,8 @@ static fl_estimate estimate(const fl_network *network, const fl_params *params, 
 {
     fl_schedule schedule = schedule_of(params);
     double retries = fl_params_get(params, "n_retry");
-    double rounds = is_sequential(params) ? USUAL_SEQUENTIAL_ROUNDS + retries / FL_LANES : USUAL_ROUNDS;
+    double rounds =
+        is_sequential(params) ? USUAL_SEQUENTIAL_ROUNDS + retries / FL_LANES : USUAL_ROUNDS;
     fl_estimate cost = fl_estimate_pruner(network, &schedule, threads, rounds);
     cost.runs = retries;
     return cost;

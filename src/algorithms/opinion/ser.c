@@ -28,7 +28,8 @@ static const fl_param param_attach = {
     .name = "attach",
     .type = FL_PARAM_BOOLEAN,
     .maximum = 1,
-    .description = "Give each node that is left alone to the community it is most strongly tied to.",
+    .description =
+        "Give each node that is left alone to the community it is most strongly tied to.",
 };
 
 static const fl_param param_mode = {
@@ -59,8 +60,9 @@ static fl_estimate estimate(const fl_network *network, const fl_params *params, 
     double result_bytes = 8.0 * network->node_count + (each_way ? 8.0 : 4.0) * network->edge_count;
     fl_schedule schedule = schedule_of(params);
     fl_estimate cost = fl_estimate_opinions(network, &schedule, threads, 1, result_bytes);
-    cost.memory_bytes = fmax(cost.memory_bytes + fl_score_bytes(network, &schedule, threads, each_way),
-                             result_bytes + network->edge_count + fl_consensus_bytes(network));
+    cost.memory_bytes =
+        fmax(cost.memory_bytes + fl_score_bytes(network, &schedule, threads, each_way),
+             result_bytes + network->edge_count + fl_consensus_bytes(network));
     return cost;
 }
 
@@ -101,11 +103,13 @@ static bool run(const fl_context *context, const fl_network *network, const fl_p
                 fl_result *result)
 {
     fl_columns *columns = &result->columns;
-    float *confidence = fl_columns_add(columns, "partition.confidence", FL_F32, network->node_count, 1);
+    float *confidence =
+        fl_columns_add(columns, "partition.confidence", FL_F32, network->node_count, 1);
     float *forward = fl_columns_add(columns, "edges.reliability", FL_F32, network->edge_count, 1);
     float *reverse = NULL;
     if (scores_each_way(params))
-        reverse = fl_columns_add(columns, "edges.reliability_reverse", FL_F32, network->edge_count, 1);
+        reverse =
+            fl_columns_add(columns, "edges.reliability_reverse", FL_F32, network->edge_count, 1);
     if (!fl_arena_ok(&columns->arena, context->error))
         return false;
 

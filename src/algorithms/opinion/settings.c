@@ -126,7 +126,8 @@ fl_estimate fl_estimate_opinions(const fl_network *network, const fl_schedule *s
         .result_bytes = result_bytes,
         .steps = schedule->steps,
         .runs = schedule->runs,
-        .seconds = rounds * ceil(schedule->runs / (double)FL_LANES) * schedule->steps * step_seconds,
+        .seconds =
+            rounds * ceil(schedule->runs / (double)FL_LANES) * schedule->steps * step_seconds,
     };
 }
 

@@ -14,13 +14,14 @@ typedef struct {
 
 static void normalize(const fl_walk *walk, fl_row *row)
 {
-    double strength = row->end - row->begin;
+    double strength = fl_row_length(row);
     if (walk->weights) {
         strength = 0;
         for (uint32_t arc = row->begin; arc < row->end; arc++)
             strength += walk->weights[arc];
     }
     row->inverse_strength = strength > 0 ? 1 / strength : 0;
+    walk->scales[row - walk->rows] = walk->weights ? 1 : (float)row->inverse_strength;
 }
 
 static void set_arc(fl_walk *walk, uint32_t arc, uint32_t neighbor, double weight, uint32_t edge)
@@ -60,6 +61,7 @@ static void place_rows(fl_walk *walk)
     for (uint32_t place = 0; place < walk->node_count; place++) {
         uint32_t node = walk->nodes[place];
         walk->places[node] = place;
+        walk->keys[place] = network->keys[node];
         walk->rows[place].begin = next;
         next += fl_degree(network, node) + (fl_loop_weight(network, node) > 0);
         walk->rows[place].end = next;
@@ -69,7 +71,8 @@ static void place_rows(fl_walk *walk)
 
 static size_t most_arcs(const fl_network *network)
 {
-    return 2 * (size_t)network->edge_count + (network->loops ? network->node_count : 0);
+    return FL_ARCS_AHEAD + 2 * (size_t)network->edge_count +
+           (network->loops ? network->node_count : 0);
 }
 
 bool fl_walk_build(const fl_context *context, const fl_network *network, bool prunable,
@@ -81,7 +84,9 @@ bool fl_walk_build(const fl_context *context, const fl_network *network, bool pr
         .node_count = network->node_count,
         .nodes = fl_new(arena, uint32_t, network->node_count),
         .places = fl_new(arena, uint32_t, network->node_count),
+        .keys = fl_new(arena, uint64_t, network->node_count),
         .rows = fl_new(arena, fl_row, network->node_count),
+        .scales = fl_new(arena, float, network->node_count),
         .neighbors = fl_new(arena, uint32_t, arcs),
         .weights = network->weights ? fl_new(arena, double, arcs) : NULL,
         .edges = prunable ? fl_new(arena, uint32_t, arcs) : NULL,
@@ -104,7 +109,7 @@ bool fl_walk_build(const fl_context *context, const fl_network *network, bool pr
 double fl_walk_bytes(const fl_network *network, bool prunable)
 {
     double per_arc = 4 + (network->weights ? 8 : 0) + (prunable ? 8 : 0);
-    return 40.0 * network->node_count + per_arc * (double)most_arcs(network);
+    return 52.0 * network->node_count + per_arc * (double)most_arcs(network);
 }
 
 void fl_walk_prune(fl_walk *walk, const uint32_t *places, size_t count, const bool *kept)

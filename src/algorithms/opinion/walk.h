@@ -14,12 +14,22 @@ typedef struct {
     double inverse_strength; /* 0 for an empty row */
 } fl_row;
 
+static inline uint32_t fl_row_length(const fl_row *row)
+{
+    return row->end - row->begin;
+}
+
+/* So far past any row, `neighbors` still holds valid places, for loops that look ahead. */
+enum { FL_ARCS_AHEAD = 192 };
+
 typedef struct {
     const fl_network *network;
     uint32_t node_count;
     atomic_size_t arc_count;  /* of those that remain */
     uint32_t *nodes, *places; /* the network's node at each place, and the inverse */
+    uint64_t *keys;
     fl_row *rows;
+    float *scales;       /* by place, the inverse strength without weights, else 1 */
     uint32_t *neighbors; /* by arc; a self-loop is one arc */
     double *weights;     /* by arc; NULL where all are 1 */
     uint32_t *edges;     /* by arc, FL_NONE for a self-loop; NULL unless the walk can be pruned */
