@@ -84,9 +84,9 @@ static bool solve(const fl_context *context, const fl_parts *parts, const fl_net
     FL_AUTO(fl_solution) fresh = fl_solution_of(network, &scratch);
     FL_AUTO(fl_solution) warm = fl_solution_of(network, &scratch);
     double *masses = fl_new(&scratch, double, network->node_count);
-    fl_problem problem = fl_problem_of(network, params);
-    problem.optimizer = fl_optimizer_new(context, network, &scratch);
-    if (!problem.optimizer ||
+    FL_OWNED(fl_optimizer) optimizer = fl_optimizer_new(context, network);
+    fl_problem problem = fl_problem_of(network, params, optimizer);
+    if (!optimizer || !fl_arena_ok(&scratch, error) ||
         !fl_separate_modularity(network, parts->labels, masses, &problem.objective, error))
         return false;
 

@@ -4,9 +4,13 @@
  * no count beforehand. The arcs inside a piece are dropped, as no later move depends on them. */
 #include "algorithms/leiden/phases.h"
 
+#include <float.h>
+
 typedef struct {
     const fl_optimizer *optimizer;
     const pass_storage *next;
+    double *weights;
+    uint32_t *neighbors;
 } aggregator;
 
 void fl_list_members(fl_optimizer *optimizer, const uint32_t *labels, uint32_t label_count)
@@ -21,31 +25,46 @@ void fl_list_members(fl_optimizer *optimizer, const uint32_t *labels, uint32_t l
         optimizer->members[--starts[labels[optimizer->order[i]]]] = optimizer->order[i];
 }
 
+/* Adds up the arcs from `node` to other pieces. `row` lists the `length` pieces reached so far, and
+ * the new length is returned. */
+static inline uint32_t extend_row(const fl_optimizer *optimizer, tally links, uint32_t node,
+                                  uint32_t *row, uint32_t length)
+{
+    const pass_graph *graph = &optimizer->graph;
+    double total;
+    uint32_t count =
+        gather_others(links, graph, node, optimizer->pieces, optimizer->pieces[node], &total);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t piece = links.labels[i];
+        double sum = links.sums[piece], weight = gathered_weight(links, graph, i);
+        /* A weight that underflowed must still mark its piece as reached. */
+        links.sums[piece] = sum + FL_MAX(weight, DBL_MIN);
+        row[length] = piece;
+        length += sum <= 0;
+    }
+    return length;
+}
+
 static void write_rows(void *argument, size_t begin, size_t end, unsigned slot)
 {
-    const fl_optimizer *optimizer = ((const aggregator *)argument)->optimizer;
-    const pass_storage *next = ((const aggregator *)argument)->next;
+    const aggregator *self = argument;
+    const fl_optimizer *optimizer = self->optimizer;
     const uint32_t *starts = optimizer->starts, *members = optimizer->members;
     tally links = optimizer->tallies[slot];
     if (fl_is_cancelled(optimizer->context))
         return;
 
-    uint32_t arc = next->begins[begin];
+    uint32_t arc = self->next->begins[begin];
     for (size_t piece = begin; piece < end; piece++) {
-        /* Marking the piece's own sum as in use keeps it off the list. */
-        links.sums[piece] = 1;
-        uint32_t used = 0;
+        uint32_t length = 0;
         for (uint32_t i = starts[piece]; i < starts[piece + 1]; i++) {
             prefetch_rows(&optimizer->graph, members + i, starts[end] - i);
-            used = tally_row(links, used, &optimizer->graph, members[i], optimizer->pieces);
+            length = extend_row(optimizer, links, members[i], self->neighbors + arc, length);
         }
-        links.sums[piece] = 0;
-        next->begins[piece] = arc;
-        for (uint32_t i = 0; i < used; i++, arc++) {
-            next->neighbors[arc] = links.labels[i];
-            next->weights[arc] = tally_take(links, links.labels[i]);
-        }
-        next->ends[piece] = arc;
+        self->next->begins[piece] = arc;
+        for (; length > 0; length--, arc++)
+            self->weights[arc] = take_sum(links, self->neighbors[arc]);
+        self->next->ends[piece] = arc;
     }
 }
 
@@ -84,12 +103,16 @@ static void inherit_communities(fl_optimizer *optimizer)
     memcpy(optimizer->communities, inherited, optimizer->piece_count * sizeof *inherited);
 }
 
-bool fl_aggregate(fl_optimizer *optimizer, const pass_storage *storage)
+bool fl_aggregate(fl_optimizer *optimizer, pass_storage *storage)
 {
+    size_t arc_room = optimizer->graph.arc_count;
+    void *room = fl_buffer_room(&storage->arcs, arc_room * (sizeof(double) + sizeof(uint32_t)));
+    if (!fl_buffer_ok(&storage->arcs, optimizer->context->error))
+        return false;
     uint32_t count = optimizer->piece_count;
     fl_list_members(optimizer, optimizer->pieces, count);
     merge_nodes(optimizer, storage);
-    aggregator self = {optimizer, storage};
+    aggregator self = {optimizer, storage, room, (void *)((double *)room + arc_room)};
     fl_parallel(optimizer->context->pool, count, task_grain(count, optimizer->graph.arc_count),
                 write_rows, &self);
     if (!fl_checkpoint(optimizer->context, 0))
@@ -100,8 +123,8 @@ bool fl_aggregate(fl_optimizer *optimizer, const pass_storage *storage)
         .node_count = count,
         .begins = storage->begins,
         .ends = storage->ends,
-        .neighbors = storage->neighbors,
-        .weights = storage->weights,
+        .neighbors = self.neighbors,
+        .weights = self.weights,
         .masses = storage->masses,
         .inertia = optimizer->graph.inertia ? storage->inertia : NULL,
         .sizes = storage->sizes,

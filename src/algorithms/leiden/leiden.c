@@ -75,9 +75,9 @@ static bool run(const fl_context *context, const fl_network *network, const fl_p
     FL_AUTO(fl_arena) scratch = {0};
     FL_AUTO(fl_solution) fresh = fl_solution_of(network, &scratch);
     double *masses = fl_new(&scratch, double, network->node_count);
-    fl_problem problem = fl_problem_of(network, params);
-    problem.optimizer = fl_optimizer_new(context, network, &scratch);
-    if (!problem.optimizer)
+    FL_OWNED(fl_optimizer) optimizer = fl_optimizer_new(context, network);
+    fl_problem problem = fl_problem_of(network, params, optimizer);
+    if (!optimizer || !fl_arena_ok(&scratch, context->error))
         return false;
     double gamma = fl_params_get(params, "resolution");
     problem.objective = fl_params_get(params, "objective") == CPM

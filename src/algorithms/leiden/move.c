@@ -16,7 +16,7 @@ enum {
     MAX_SWEEPS = 200,       /* bounds the slow creep of borders along paths and lattices */
 };
 
-/* A gain below this share of its terms is rounding noise. */
+/* A gain below this share of a node's links is rounding noise. */
 #define TOLERANCE 1e-12
 
 typedef struct {
@@ -41,19 +41,17 @@ static inline bool has_room(const fl_optimizer *optimizer, uint32_t node, uint32
            optimizer->sizes[target] + node_size(&optimizer->graph, node) <= max_size;
 }
 
-static inline proposal propose(const fl_optimizer *optimizer, tally links, uint32_t node)
+/* The best of the gathered communities, with its lead over the second best. */
+static inline proposal best_target(const fl_optimizer *optimizer, tally links, uint32_t count,
+                                   uint32_t node, double price, double *best_score)
 {
-    const pass_graph *graph = &optimizer->graph;
-    uint32_t home = optimizer->communities[node], target = FL_NONE;
-    uint32_t used = tally_row(links, 0, graph, node, optimizer->communities);
-    double price = optimizer->search->objective.penalty * graph->masses[node];
-    double stay = links.sums[home] + attachment(optimizer, node, price);
-    links.sums[home] = -INFINITY;
-
+    for (uint32_t i = 0; i < count; i++)
+        links.sums[links.labels[i]] += gathered_weight(links, &optimizer->graph, i);
+    uint32_t target = FL_NONE;
     double best = 0, second = 0;
-    for (uint32_t i = 0; i < used; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         uint32_t label = links.labels[i];
-        double score = tally_take(links, label) - price * optimizer->masses[label];
+        double score = take_sum(links, label) - price * optimizer->masses[label];
         if (!has_room(optimizer, node, label))
             continue;
         double lower = FL_MIN(score, best);
@@ -61,10 +59,30 @@ static inline proposal propose(const fl_optimizer *optimizer, tally links, uint3
         target = score > best ? label : target;
         best = FL_MAX(score, best);
     }
-    links.sums[home] = 0;
-    if (best - stay <= TOLERANCE * best)
+    *best_score = best;
+    return (proposal){node, target, best - second};
+}
+
+static inline proposal propose(const fl_optimizer *optimizer, tally links, uint32_t node)
+{
+    const pass_graph *graph = &optimizer->graph;
+    uint32_t home = optimizer->communities[node];
+    double total;
+    uint32_t count = gather_others(links, graph, node, optimizer->communities, home, &total);
+    double outside = graph->weights ? 0 : count;
+    for (uint32_t i = 0; graph->weights && i < count; i++)
+        outside += links.weights[i];
+    double price = optimizer->search->objective.penalty * graph->masses[node];
+    double stay = total - outside + attachment(optimizer, node, price);
+    if (stay >= outside)
+        return (proposal){node, home, stay - outside};
+
+    double best;
+    proposal move = best_target(optimizer, links, count, node, price, &best);
+    if (best - stay <= TOLERANCE * total)
         return (proposal){node, home, FL_MAX(stay - best, 0)};
-    return (proposal){node, target, best - FL_MAX(second, stay)};
+    move.lead = FL_MIN(move.lead, best - stay);
+    return move;
 }
 
 static void propose_batch(void *argument, size_t begin, size_t end, unsigned slot)
@@ -77,35 +95,38 @@ static void propose_batch(void *argument, size_t begin, size_t end, unsigned slo
     }
 }
 
-static bool still_gains(const fl_optimizer *optimizer, uint32_t node, uint32_t target)
+/* Wears down the neighbours' leads as a move would, and returns what it would gain in links. */
+static double unsettle_neighbors(mover *self, uint32_t node, uint32_t home, uint32_t target)
 {
-    const pass_graph *graph = &optimizer->graph;
-    uint32_t home = optimizer->communities[node];
-    double links = 0;
-    for (uint32_t arc = graph->begins[node]; arc < graph->ends[node]; arc++) {
-        uint32_t label = optimizer->communities[graph->neighbors[arc]];
-        links += arc_weight(graph, arc) * ((label == target) - (label == home));
+    static const double gains[3] = {1, 0, -1}, wear[3] = {0, 1, 2};
+    const pass_graph graph = self->optimizer->graph;
+    const uint32_t *communities = self->optimizer->communities;
+    double *leads = self->optimizer->leads, gain = 0;
+    uint32_t *waiting = self->waiting;
+    size_t count = self->waiting_count;
+    for (uint32_t arc = graph.begins[node], end = graph.ends[node]; arc < end; arc++) {
+        uint32_t neighbor = graph.neighbors[arc], label = communities[neighbor];
+        int side = 1 + (label == home) - (label == target);
+        double weight = arc_weight(&graph, arc), before = leads[neighbor];
+        double after = before - weight * wear[side];
+        gain += weight * gains[side];
+        leads[neighbor] = after;
+        waiting[count] = neighbor;
+        count += (size_t)((signbit(after) != 0) > (signbit(before) != 0));
     }
-    double price = optimizer->search->objective.penalty * graph->masses[node];
-    double gain = links - price * optimizer->masses[target] - attachment(optimizer, node, price);
-    return gain > TOLERANCE * (fabs(links) + price * optimizer->masses[home]);
+    self->waiting_count = (uint32_t)count;
+    return gain;
 }
 
-static void unsettle_neighbors(mover *self, uint32_t node, uint32_t home, uint32_t target)
+/* Whether a move that was proposed at the start of the batch is still a gain. */
+static bool confirm(mover *self, uint32_t node, uint32_t target)
 {
-    const pass_graph *graph = &self->optimizer->graph;
-    const uint32_t *communities = self->optimizer->communities;
-    double *leads = self->optimizer->leads;
-    uint32_t count = self->waiting_count;
-    for (uint32_t arc = graph->begins[node], end = graph->ends[node]; arc < end; arc++) {
-        uint32_t neighbor = graph->neighbors[arc], label = communities[neighbor];
-        double before = leads[neighbor];
-        double after = before - arc_weight(graph, arc) * (1 + (label == home) - (label == target));
-        leads[neighbor] = after;
-        self->waiting[count] = neighbor;
-        count += (uint32_t)((before >= 0) & (after < 0));
-    }
-    self->waiting_count = count;
+    const fl_optimizer *optimizer = self->optimizer;
+    if (!has_room(optimizer, node, target))
+        return false;
+    double price = optimizer->search->objective.penalty * optimizer->graph.masses[node];
+    return unsettle_neighbors(self, node, optimizer->communities[node], target) >
+           price * optimizer->masses[target] + attachment(optimizer, node, price);
 }
 
 static void apply(mover *self, uint32_t node, uint32_t target)
@@ -117,9 +138,8 @@ static void apply(mover *self, uint32_t node, uint32_t target)
         return;
     if (founds)
         target = optimizer->vacant[self->vacant_count - 1];
-    if ((!founds && optimizer->sizes[target] == 0) || !has_room(optimizer, node, target) ||
-        !still_gains(optimizer, node, target)) {
-        if (optimizer->leads[node] >= 0)
+    if ((!founds && optimizer->sizes[target] == 0) || !confirm(self, node, target)) {
+        if (!signbit(optimizer->leads[node]))
             self->waiting[self->waiting_count++] = node;
         optimizer->leads[node] = -1;
         return;
@@ -134,7 +154,6 @@ static void apply(mover *self, uint32_t node, uint32_t target)
         optimizer->masses[home] = 0;
         optimizer->vacant[self->vacant_count++] = home;
     }
-    unsettle_neighbors(self, node, home, target);
 }
 
 static void run_batch(mover *self, uint32_t count, size_t grain)

@@ -1,8 +1,8 @@
-/* The outer loops of the Leiden algorithm, and its memory. Nothing is allocated during a search. */
+/* The outer loops of the Leiden algorithm, and its memory. */
 #include "algorithms/leiden/phases.h"
 #include "core/random.h"
 
-static pass_storage new_storage(fl_arena *arena, size_t nodes, size_t arcs)
+static pass_storage new_storage(fl_arena *arena, size_t nodes)
 {
     return (pass_storage){
         .begins = fl_new(arena, uint32_t, nodes),
@@ -10,42 +10,57 @@ static pass_storage new_storage(fl_arena *arena, size_t nodes, size_t arcs)
         .sizes = fl_new(arena, uint32_t, nodes),
         .masses = fl_new(arena, double, nodes),
         .inertia = fl_new(arena, double, nodes),
-        .neighbors = fl_new(arena, uint32_t, arcs),
-        .weights = fl_new(arena, double, arcs),
     };
 }
 
-fl_optimizer *fl_optimizer_new(const fl_context *context, const fl_network *network,
-                               fl_arena *arena)
+static tally *new_tallies(fl_arena *arena, size_t nodes, unsigned threads)
 {
-    size_t nodes = network->node_count + (size_t)1, arcs = 2 * (size_t)network->edge_count;
-    unsigned threads = fl_pool_threads(context->pool);
     tally *tallies = fl_new(arena, tally, threads);
     for (unsigned slot = 0; tallies && slot < threads; slot++)
-        tallies[slot] = (tally){fl_new(arena, double, nodes), fl_new(arena, uint32_t, nodes)};
-    fl_optimizer optimizer = {
-        .tallies = tallies,
-        .storage = {new_storage(arena, nodes, arcs), new_storage(arena, nodes, arcs)},
-        .order = fl_new(arena, uint32_t, nodes),
-        .communities = fl_new(arena, uint32_t, nodes),
-        .pieces = fl_new(arena, uint32_t, nodes),
-        .masses = fl_new(arena, double, nodes),
-        .leads = fl_new(arena, double, nodes),
-        .sizes = fl_new(arena, uint32_t, nodes),
-        .queue = fl_new(arena, uint32_t, nodes),
-        .vacant = fl_new(arena, uint32_t, nodes),
-        .starts = fl_new(arena, uint32_t, nodes),
-        .members = fl_new(arena, uint32_t, nodes),
-        .positions = fl_new(arena, uint32_t, nodes),
-        .proposals = fl_new(arena, proposal, nodes),
+        tallies[slot] = (tally){fl_new(arena, uint32_t, nodes), fl_new(arena, double, nodes),
+                                fl_new(arena, double, nodes)};
+    return tallies;
+}
+
+fl_optimizer *fl_optimizer_new(const fl_context *context, const fl_network *network)
+{
+    size_t nodes = network->node_count + (size_t)1;
+    FL_AUTO(fl_arena) arena = {0};
+    fl_optimizer *optimizer = fl_new(&arena, fl_optimizer, 1);
+    fl_optimizer arrays = {
+        .tallies = new_tallies(&arena, nodes, fl_pool_threads(context->pool)),
+        .storage = {new_storage(&arena, nodes), new_storage(&arena, nodes)},
+        .order = fl_new(&arena, uint32_t, nodes),
+        .communities = fl_new(&arena, uint32_t, nodes),
+        .pieces = fl_new(&arena, uint32_t, nodes),
+        .masses = fl_new(&arena, double, nodes),
+        .leads = fl_new(&arena, double, nodes),
+        .sizes = fl_new(&arena, uint32_t, nodes),
+        .queue = fl_new(&arena, uint32_t, nodes),
+        .vacant = fl_new(&arena, uint32_t, nodes),
+        .starts = fl_new(&arena, uint32_t, nodes),
+        .members = fl_new(&arena, uint32_t, nodes),
+        .positions = fl_new(&arena, uint32_t, nodes),
+        .proposals = fl_new(&arena, proposal, nodes),
     };
-    fl_optimizer *copy = fl_duplicate(arena, &optimizer, 1, sizeof optimizer);
-    return fl_arena_ok(arena, context->error) ? copy : NULL;
+    if (!fl_arena_ok(&arena, context->error))
+        return NULL;
+    *optimizer = arrays;
+    optimizer->arena = arena;
+    arena = (fl_arena){0};
+    return optimizer;
+}
+
+void fl_optimizer_free(fl_optimizer *optimizer)
+{
+    fl_buffer_release(&optimizer->storage[0].arcs);
+    fl_buffer_release(&optimizer->storage[1].arcs);
+    fl_arena_release(&optimizer->arena);
 }
 
 double fl_optimizer_bytes(const fl_network *network, unsigned threads)
 {
-    return 48.0 * network->edge_count + (124.0 + 12.0 * threads) * network->node_count;
+    return 48.0 * network->edge_count + (124.0 + 20.0 * threads) * network->node_count;
 }
 
 static void shuffle_order(fl_optimizer *optimizer)

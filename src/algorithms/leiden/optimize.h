@@ -17,8 +17,9 @@ typedef struct {
 /* Working memory, for any number of searches on networks up to the size of the given one. */
 typedef struct fl_optimizer fl_optimizer;
 
-fl_optimizer *fl_optimizer_new(const fl_context *context, const fl_network *network,
-                               fl_arena *arena);
+fl_optimizer *fl_optimizer_new(const fl_context *context, const fl_network *network);
+void fl_optimizer_free(fl_optimizer *optimizer);
+FL_DEFINE_OWNED(fl_optimizer, fl_optimizer_free)
 double fl_optimizer_bytes(const fl_network *network, unsigned threads);
 
 /* Improves `labels` into connected communities, numbered from 0. `passes`, unless NULL, is given

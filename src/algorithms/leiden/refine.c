@@ -16,20 +16,19 @@ static inline uint32_t best_piece(const refiner *self, tally links, uint32_t pos
 {
     const fl_optimizer *optimizer = self->optimizer;
     const pass_graph *graph = &optimizer->graph;
-    uint32_t node = optimizer->members[position], used = 0;
-    for (uint32_t arc = graph->begins[node], end = graph->ends[node]; arc < end; arc++) {
-        uint32_t other = optimizer->positions[graph->neighbors[arc]];
-        /* An arc that leaves the community counts for the node's own piece, which is ignored. */
-        other = other - first < size ? other : position;
-        used = tally_add(links, used, self->leaders[other], arc_weight(graph, arc));
+    double total;
+    uint32_t used = gather_range(links, graph, optimizer->members[position], optimizer->positions,
+                                 first, size, &total);
+    for (uint32_t i = 0; i < used; i++) {
+        links.labels[i] = self->leaders[links.labels[i]];
+        links.sums[links.labels[i]] += gathered_weight(links, graph, i);
     }
-    links.sums[position] = 0;
 
     uint32_t target = position;
     double price = self->penalty * optimizer->masses[position], best = 0;
     for (uint32_t i = 0; i < used; i++) {
         uint32_t piece = links.labels[i];
-        double score = tally_take(links, piece) - price * optimizer->masses[piece];
+        double score = take_sum(links, piece) - price * optimizer->masses[piece];
         target = score > best ? piece : target;
         best = FL_MAX(score, best);
     }
@@ -47,7 +46,8 @@ static void refine_community(const refiner *self, tally links, uint32_t first, u
     if (end - first == 1)
         return;
     for (uint32_t position = first; position < end; position++) {
-        prefetch_rows(&optimizer->graph, optimizer->members + position, end - position);
+        prefetch_rows(&optimizer->graph, optimizer->members + position,
+                      optimizer->graph.node_count - position);
         if (optimizer->sizes[position] > 1)
             continue;
         if (position % 4096 == 0 && fl_is_cancelled(optimizer->context))

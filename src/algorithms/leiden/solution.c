@@ -25,11 +25,13 @@ const fl_param fl_param_initial = {
                    "except where the graph has clearly changed.",
 };
 
-fl_problem fl_problem_of(const fl_network *network, const fl_params *params)
+fl_problem fl_problem_of(const fl_network *network, const fl_params *params,
+                         fl_optimizer *optimizer)
 {
     double max_size = fl_params_get(params, "max_size");
     return (fl_problem){
         .network = network,
+        .optimizer = optimizer,
         .max_size = max_size < network->node_count ? (uint32_t)max_size : 0,
         .initial = params->labels,
     };
@@ -100,7 +102,7 @@ bool fl_warm_start(const fl_context *context, const fl_problem *problem, fl_solu
 
 double fl_solution_bytes(const fl_network *network, const fl_params *params)
 {
-    fl_problem problem = fl_problem_of(network, params);
+    fl_problem problem = fl_problem_of(network, params, NULL);
     double nodes = network->node_count, arcs = 2.0 * network->edge_count;
     double solution = 4 * nodes + 2 * fl_levels_bytes(network);
     double bounding = 40 * nodes + (network->weights ? 12 : 4) * arcs;

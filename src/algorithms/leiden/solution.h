@@ -16,7 +16,8 @@ typedef struct {
 } fl_problem;
 
 /* Takes `max_size` and `initial` from the parameters. */
-fl_problem fl_problem_of(const fl_network *network, const fl_params *params);
+fl_problem fl_problem_of(const fl_network *network, const fl_params *params,
+                         fl_optimizer *optimizer);
 
 typedef struct {
     uint32_t *labels;
