@@ -148,9 +148,11 @@ stream *open_comparison(const outcome *first, const outcome *second, options *qu
     static const reading_keys other_keys = {"other_level", "other_tau"};
     unsigned extra = WITH_NOTHING;
     reading before, after;
+    const char *include = option_text(query, "include"); /* empty for none, as on a job */
+    if (include && *include && !option_choice(query, "include", extras, &extra, error))
+        return NULL;
     FL_OWNED(document) out = document_new(error);
-    if (!out || !option_choice(query, "include", extras, &extra, error) ||
-        !reading_open(&before, first, query, READING_KEYS, &out->arena, error) ||
+    if (!out || !reading_open(&before, first, query, READING_KEYS, &out->arena, error) ||
         !reading_open(&after, second, query, other_keys, &out->arena, error) ||
         !reading_labels(&before) || !reading_labels(&after))
         return NULL;

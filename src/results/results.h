@@ -23,7 +23,8 @@ extern const char *const table_names[]; /* NULL-terminated */
 /* FL_NOT_FOUND unless a job of this algorithm has the table `name`. */
 bool results_check_table(const char *algorithm, const char *name, fl_error *error);
 
-/* The most memory that opening any one stream on this graph takes. */
+/* The most memory that opening any one stream on this graph takes. A comparison takes the sum for
+ * its two graphs. */
 uint64_t results_memory_estimate(const fl_graph *graph);
 
 /* {"NAME":[rows],"total":N}, or CSV by `format` or else by `prefers_csv`. */

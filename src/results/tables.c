@@ -116,7 +116,7 @@ uint64_t results_memory_estimate(const fl_graph *graph)
     /* The peaks: `communities` with each node alone and truth to match; sorted `community_links`
      * with each edge a link; an export's markup, where escaping can make a name six times as long,
      * in a buffer that may be half empty. */
-    enum { FIXED = 256 * 1024, NODE = 192, EDGE = 48, VALUE = 8, NAME = 320, NAME_BYTE = 12 };
+    enum { FIXED = 256 * 1024, NODE = 192, EDGE = 40, VALUE = 8, NAME = 320, NAME_BYTE = 12 };
     const fl_scalars *names = &graph->attributes.names;
     uint64_t name_bytes = names->count > 0 ? names->offsets[names->count] : 0;
     return FIXED + (uint64_t)graph->network.node_count * NODE +

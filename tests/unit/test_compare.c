@@ -109,6 +109,7 @@ TEST(each_side_has_its_own_tau)
     FL_AUTO(mock_job) mock = mock_ser();
     assert_contains(mock_get(&mock, "compare?include=changes"), "\"changes\":[]");
     assert_contains(mock_get(&mock, "compare?tau=0.9&other_tau=0.8"), "\"nmi\":1,");
+    assert_null(strstr(mock_get(&mock, "compare?include="), "changes"));
     assert_contains(mock_get(&mock, "compare?other_tau=0.9&include=changes"),
                     "\"changes\":[{\"node\":2,\"before\":2,\"after\":0,\"change\":\"moved\"}]");
 }

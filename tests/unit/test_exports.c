@@ -169,7 +169,7 @@ TEST(graphml_refuses_what_xml_cannot_hold)
 TEST(many_attributes_fit_an_export_but_not_a_table)
 {
     enum { COUNT = 3000 };
-    static char names[COUNT][8];
+    static char names[COUNT][16];
     static attribute attributes[COUNT];
     FL_AUTO(fl_buffer) request = {0};
     fl_buffer_print(&request, "partition?attributes=");
