@@ -44,7 +44,8 @@ bool store_maintain(store *self, fl_error *error);
 /* Where a large upload may wait. */
 const char *store_spool_directory(const store *self);
 
-/* These two work on a store that a server is using. */
+/* These two work on a store of either kind that a server is using. The target is a new file, or an
+ * empty PostgreSQL database. */
 bool store_backup(const char *location, const char *target_file, fl_error *error);
 bool store_copy(const char *from_location, const char *to_location, fl_error *error);
 
@@ -56,8 +57,8 @@ typedef struct {
     uint64_t bytes;
 } reservation;
 
-/* Never waits. Evicts from the cache first. FL_TOO_LARGE if it can never fit, FL_UNAVAILABLE if it
- * does not fit now. */
+/* Makes the reservation `bytes` in all, or leaves it as it was. Never waits. Evicts from the cache
+ * first. FL_TOO_LARGE if it can never fit, FL_UNAVAILABLE if it does not fit now. */
 bool store_reserve(store *self, uint64_t bytes, reservation *reserved, fl_error *error);
 void reservation_release(reservation *reserved);
 
@@ -78,7 +79,7 @@ typedef struct {
 } pinned_graph;
 
 /* Takes `graph`, even on failure, and names it by its content. Stores nothing. The memory that it
- * was built in is released as the cache takes over the charge. */
+ * was built in, if any, is released as the cache takes over the charge. */
 pinned_graph *store_adopt_graph(store *self, fl_graph *graph, reservation *built_in,
                                 fl_error *error);
 pinned_graph *store_pin_graph(store *self, const char *id, fl_error *error);
@@ -166,7 +167,7 @@ job_record *store_get_job(store *self, const char *id, fl_arena *arena, fl_error
 /* NULL and 0 match all. */
 typedef struct {
     const char *status, *algorithm, *graph_id, *name;
-    timestamp updated_after;
+    timestamp updated_after; /* a change is stamped before it commits, so overlap the polls */
     store_page page;
 } job_filter;
 
@@ -188,7 +189,8 @@ bool store_delete_job(store *self, const char *id, fl_error *error);
  * running under this attempt. ---- */
 
 /* Claims the oldest job that can ever fit in this server's memory, if it fits now; `*job` is NULL
- * otherwise. A job that crashes have cut short five times fails instead of being queued again. */
+ * otherwise. It reserves nothing. After a failure, or a job that did not fit, store_maintain()
+ * calls on_change. A job that crashes have cut short five times fails instead of being queued. */
 bool store_claim(store *self, bool small_only, job_record **job, fl_arena *arena, fl_error *error);
 bool store_load_inputs(store *self, const job_record *job, fl_columns *inputs, fl_error *error);
 
@@ -199,7 +201,7 @@ bool store_renew(store *self, const job_record *job, double progress, fl_error *
 bool store_requeue(store *self, const job_record *job, fl_error *error);
 
 /* Ends the job with its `status`, `warnings`, `summary`, `problem` and `compute_s`. `result` is
- * NULL for a failure. */
+ * NULL for a failure. Safe to repeat: it succeeds again if an earlier call went through. */
 bool store_publish(store *self, const job_record *job, const fl_columns *result, fl_error *error);
 
 /* ---- Results ---- */

@@ -1,0 +1,1 @@
+$(BUILD)/src/store/schema.o: $(wildcard migrations/*.sql)
