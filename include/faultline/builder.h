@@ -42,6 +42,9 @@ FL_DEFINE_OWNED(fl_builder, fl_builder_free)
  * 0. `quoted` says that the id was typed as a string, so that ids go back as strings. */
 uint32_t fl_builder_node(fl_builder *builder, fl_text id, bool quoted);
 uint32_t fl_builder_integer_node(fl_builder *builder, int64_t id);
+
+/* FL_NONE where the id has not been seen. */
+uint32_t fl_builder_find_node(const fl_builder *builder, fl_text id);
 uint32_t fl_builder_node_count(const fl_builder *builder);
 
 /* The ends are handles. An end of FL_NONE fails, keeping the error that came with it. */

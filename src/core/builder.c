@@ -59,6 +59,11 @@ uint32_t fl_builder_node_count(const fl_builder *builder)
     return builder->ids.entries.view.count;
 }
 
+uint32_t fl_builder_find_node(const fl_builder *builder, fl_text id)
+{
+    return fl_dictionary_find(&builder->ids, id);
+}
+
 static uint32_t look_up(fl_builder *builder, fl_text id)
 {
     const fl_limits *limits = &builder->options.limits;

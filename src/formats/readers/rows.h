@@ -1,0 +1,37 @@
+/* The rows of an edge list, split into cells. Empty rows and comments are passed over. */
+#ifndef READERS_ROWS_H
+#define READERS_ROWS_H
+
+#include "formats/readers/reader.h"
+
+enum { MAX_COLUMNS = 1024, SAMPLE_ROWS = 64 };
+
+typedef struct {
+    const fl_text *cells; /* trimmed and unquoted, without the empty ones at the end */
+    size_t count;
+    const char *at;
+    bool after_gap; /* an empty row is above it */
+} row;
+
+static inline fl_text row_cell(const row *from, size_t column)
+{
+    return column < from->count ? from->cells[column] : LITERAL("");
+}
+
+typedef struct {
+    reader *input;
+    fl_text rest;
+    char separator;     /* a space stands for any run of blanks */
+    bool has_separator; /* the last row does, if only before empty cells */
+    size_t comments;
+    bool failed;
+    fl_text cells[MAX_COLUMNS];
+} row_splitter;
+
+/* Works out the separator from the first lines. */
+void rows_start(row_splitter *rows, reader *input);
+
+/* False after the last row, or on failure. The array of cells is reused; their text stays. */
+bool rows_next(row_splitter *rows, row *next);
+
+#endif

@@ -1,0 +1,192 @@
+/* Lines, words and numbers of borrowed text, each in time linear in what it passes over. */
+#include "formats/readers/tokens.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+bool token_starts_with(fl_text text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return text.length >= length && (length == 0 || strncasecmp(text.bytes, prefix, length) == 0);
+}
+
+bool token_is(fl_text text, const char *word)
+{
+    return text.length == strlen(word) && token_starts_with(text, word);
+}
+
+bool token_is_any(fl_text text, const char *const *words)
+{
+    while (*words && !token_is(text, *words))
+        words++;
+    return *words != NULL;
+}
+
+bool token_contains(fl_text text, const char *part)
+{
+    return text.length > 0 && memmem(text.bytes, text.length, part, strlen(part));
+}
+
+bool token_next_line(fl_text *rest, fl_text *line)
+{
+    if (rest->length == 0)
+        return false;
+    const char *at = rest->bytes, *end = token_end(*rest);
+    while (at < end && !token_is_line_end(*at))
+        at++;
+    *line = token_between(rest->bytes, at);
+    if (end - at >= 2 && at[0] == '\r' && at[1] == '\n')
+        at++;
+    *rest = token_between(at < end ? at + 1 : end, end);
+    return true;
+}
+
+bool token_next_content(fl_text *rest, char comment, fl_text *line)
+{
+    while (token_next_line(rest, line)) {
+        *line = token_trim(*line);
+        if (line->length > 0 && line->bytes[0] != comment)
+            return true;
+    }
+    return false;
+}
+
+bool token_next_word(fl_text *line, fl_text *word)
+{
+    const char *start = line->bytes, *end = token_end(*line);
+    while (start < end && token_is_blank(*start))
+        start++;
+    if (start == end)
+        return false;
+    const char *at = start + 1;
+    if (*start == '"') {
+        /* A quote inside a word does not close it. One that is never closed runs to the end. */
+        while (at < end && !(*at == '"' && (at + 1 == end || token_is_blank(at[1]))))
+            at++;
+        *word = token_between(start + 1, at);
+        at += at < end;
+    } else {
+        while (at < end && !token_is_blank(*at))
+            at++;
+        *word = token_between(start, at);
+    }
+    *line = token_between(at, end);
+    return true;
+}
+
+size_t token_line_number(fl_text text, const char *place)
+{
+    size_t number = 1;
+    for (const char *at = text.bytes; at < place; at++)
+        number += *at == '\n' || (*at == '\r' && (at + 1 == token_end(text) || at[1] != '\n'));
+    return number;
+}
+
+bool token_count(fl_text text, uint64_t *count)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (!token_is_digit(text.bytes[i]))
+            return false;
+        value =
+            value >= UINT64_MAX / 10 ? UINT64_MAX : value * 10 + (uint64_t)(text.bytes[i] - '0');
+    }
+    *count = value;
+    return text.length > 0;
+}
+
+static const char *skip_digits(const char *at, const char *end)
+{
+    while (at < end && token_is_digit(*at))
+        at++;
+    return at;
+}
+
+/* Stays where it is unless a whole exponent follows. */
+static const char *skip_exponent(const char *at, const char *end)
+{
+    if (end - at < 2 || (*at != 'e' && *at != 'E'))
+        return at;
+    const char *digits = at + 1 + (at[1] == '+' || at[1] == '-');
+    const char *after = skip_digits(digits, end);
+    return after > digits ? after : at;
+}
+
+enum { MAX_EXACT_DIGITS = 19, MAX_NUMBER_LENGTH = 400 };
+
+/* digits / 10^places, several times as fast as strtod(). The quotient has over 60 bits, and its
+ * last says whether anything remained, so converting it rounds as the exact value would. */
+static double divide_exactly(uint64_t digits, size_t places)
+{
+    uint64_t divisor = 1;
+    while (places-- > 0)
+        divisor *= 10;
+    if (digits < UINT64_C(1) << 53)
+        return (double)digits / (double)divisor;
+    int shift = 63 + __builtin_clzll(digits) - __builtin_clzll(divisor);
+    unsigned __int128 dividend = (unsigned __int128)digits << shift;
+    uint64_t quotient = (uint64_t)(dividend / divisor);
+    return ldexp((double)(quotient | ((unsigned __int128)quotient * divisor != dividend)), -shift);
+}
+
+bool token_number(fl_text text, double *number)
+{
+    if (text.length == 0 || text.length > MAX_NUMBER_LENGTH)
+        return false;
+    const char *at = text.bytes, *end = token_end(text), *point = NULL;
+    at += *at == '-' || *at == '+';
+    uint64_t digits = 0;
+    size_t count = 0;
+    for (; at < end && (token_is_digit(*at) || (*at == '.' && !point)); at++) {
+        if (*at == '.') {
+            point = at;
+        } else {
+            digits = digits * 10 + (uint64_t)(*at - '0');
+            count++;
+        }
+    }
+    if (count == 0 || skip_exponent(at, end) != end)
+        return false;
+    if (at == end && count <= MAX_EXACT_DIGITS) {
+        double size = point ? divide_exactly(digits, (size_t)(end - point - 1)) : (double)digits;
+        *number = text.bytes[0] == '-' ? -size : size;
+        return true;
+    }
+    char terminated[MAX_NUMBER_LENGTH + 1];
+    memcpy(terminated, text.bytes, text.length);
+    terminated[text.length] = '\0';
+    *number = strtod(terminated, NULL);
+    return true;
+}
+
+size_t token_json_number_length(fl_text text)
+{
+    const char *at = text.bytes, *end = token_end(text);
+    at += at < end && *at == '-';
+    if (at == end || !token_is_digit(*at))
+        return 0;
+    at = *at == '0' ? at + 1 : skip_digits(at, end);
+    if (end - at >= 2 && *at == '.' && token_is_digit(at[1]))
+        at = skip_digits(at + 1, end);
+    return (size_t)(skip_exponent(at, end) - text.bytes);
+}
+
+fl_scalar token_numeric_scalar(fl_text text)
+{
+    static const char *const missing[] = {"",     "nan",      "inf",       "+inf",
+                                          "-inf", "infinity", "-infinity", NULL};
+    if (text.length > 0 && token_json_number_length(text) == text.length)
+        return (fl_scalar){FL_NUMBER, text};
+    return (fl_scalar){token_is_any(text, missing) ? FL_NULL : FL_STRING, text};
+}
+
+char *token_put_character(char *to, uint32_t code_point)
+{
+    static const uint8_t leads[] = {0x00, 0xC0, 0xE0, 0xF0};
+    int tail = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+    *to++ = (char)(leads[tail] | code_point >> (6 * tail));
+    while (tail-- > 0)
+        *to++ = (char)(0x80 | (code_point >> (6 * tail) & 0x3F));
+    return to;
+}
