@@ -57,6 +57,14 @@ TEST(an_unweighted_graph_has_no_weights)
                  "'edges':[{'data':{'source':'1','target':'1'}}]}}\n");
 }
 
+TEST(no_edge_looks_like_the_header)
+{
+    FL_AUTO(mock_job) mock = mock_job_of("evaluate", graph_of("a-source source-target"));
+    MOCK_LABELS(&mock, "partition.community", 0, 0, 1);
+    assert_reply(mock_get(&mock, "graph?format=csv"), "source,target\na,source\ntarget,source\n");
+    assert_contains(mock_get(&mock, "export?format=csv"), "\ntarget,source,1,0\n");
+}
+
 TEST(a_result_puts_its_fields_on_nodes_and_edges)
 {
     FL_AUTO(mock_job) mock = mock_ser();
@@ -195,6 +203,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_graph_keeps_its_loops_and_lone_nodes),
         cmocka_unit_test(an_unweighted_graph_has_no_weights),
+        cmocka_unit_test(no_edge_looks_like_the_header),
         cmocka_unit_test(a_result_puts_its_fields_on_nodes_and_edges),
         cmocka_unit_test(the_top_of_a_community_is_best_connected_inside_it),
         cmocka_unit_test(attributes_give_way_to_our_fields_but_stay),

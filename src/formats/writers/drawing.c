@@ -94,9 +94,29 @@ static bool is_lone(const void *context, size_t node)
     return !network->loops || network->loops[node] == 0;
 }
 
+/* An edge between nodes named "source" and "target" would read as a repeated header, so it is
+ * written the other way round. */
+static void turn_header_lookalike(const fl_graph *graph, table *edges, fl_arena *arena)
+{
+    const fl_network *network = &graph->network;
+    uint32_t source = fl_graph_find_node(graph, edges->fields[0].name);
+    uint32_t target = fl_graph_find_node(graph, edges->fields[1].name);
+    if (source == FL_NONE || target == FL_NONE)
+        return;
+    fl_edge *turned = fl_duplicate(arena, network->edges, network->edge_count, sizeof *turned);
+    if (!turned)
+        return;
+    for (uint32_t edge = 0; edge < network->edge_count; edge++)
+        if (turned[edge].source == source && turned[edge].target == target)
+            turned[edge] = (fl_edge){target, source};
+    edges->fields[0].values = &turned->source;
+    edges->fields[1].values = &turned->target;
+}
+
 static bool compose_csv(document *out, const drawing *picture, graph_tables *tables,
                         fl_error *error)
 {
+    turn_header_lookalike(picture->graph, &tables->edges, &out->arena);
     table lone = {.rows = tables->nodes.rows};
     table_add(&lone, tables->nodes.fields[0]);
     while (lone.field_count < tables->edges.field_count)
