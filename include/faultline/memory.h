@@ -19,9 +19,10 @@
 #define FL_AUTO(type) __attribute__((cleanup(type##_release))) type
 
 /* A pointer that is freed at the end of its scope, unless fl_take() handed it on. */
-#define FL_OWNED(type) __attribute__((cleanup(type##_free_owned))) type *
+#define FL_OWNED(type)                                                                             \
+    __attribute__((cleanup(type##_free_owned))) type * /* NOLINT(*-parentheses) */
 #define FL_DEFINE_OWNED(type, free_function)                                                       \
-    static inline void type##_free_owned(type **owned) /* NOLINT(bugprone-macro-parentheses) */    \
+    static inline void type##_free_owned(type **owned) /* NOLINT(*-parentheses) */                 \
     {                                                                                              \
         if (*owned)                                                                                \
             free_function(*owned);                                                                 \
@@ -51,6 +52,9 @@ void *fl_allocate(fl_arena *arena, size_t count, size_t size);
 #define fl_new(arena, type, count) ((type *)fl_allocate(arena, count, sizeof(type)))
 void *fl_duplicate(fl_arena *arena, const void *items, size_t count, size_t size);
 void fl_arena_release(fl_arena *arena);
+
+/* Moves all that `other` holds into `arena`. */
+void fl_arena_adopt(fl_arena *arena, fl_arena *other);
 
 static inline bool fl_arena_ok(const fl_arena *arena, fl_error *error)
 {

@@ -9,6 +9,12 @@ typedef struct {
     const float *forward, *reverse;
 } fl_reliability;
 
+static inline float fl_reliability_score(fl_reliability scores, uint32_t edge)
+{
+    return scores.reverse ? FL_MAX(scores.forward[edge], scores.reverse[edge])
+                          : scores.forward[edge];
+}
+
 /* Labels the components of the edges that score `tau` or more. With `attach`, nodes left alone join
  * the community that they are most strongly tied to. */
 bool fl_cut_at(const fl_network *network, fl_reliability scores, double tau, bool attach,

@@ -36,6 +36,9 @@ int fl_integer_compare(fl_text a, fl_text b);
 /* How many leading bytes are valid UTF-8. */
 size_t fl_utf8_prefix(fl_text text);
 
+/* Puts a question mark in place of each byte that is not. */
+void fl_repair_utf8(char *string);
+
 /* The text of an FL_NUMBER is a JSON number, and that of an FL_BOOLEAN is `true` or `false`. */
 typedef enum { FL_NULL, FL_STRING, FL_NUMBER, FL_BOOLEAN } fl_kind;
 

@@ -2,16 +2,11 @@
 
 #include <faultline/partition.h>
 
-static float score_of(fl_reliability scores, uint32_t edge)
-{
-    return scores.reverse ? FL_MAX(scores.forward[edge], scores.reverse[edge])
-                          : scores.forward[edge];
-}
-
 /* How strongly an edge ties its ends together. */
 static double tie_of(const fl_network *network, fl_reliability scores, uint32_t edge)
 {
-    return fl_edge_weight(network, edge) * fl_reliability_factor(score_of(scores, edge));
+    return fl_edge_weight(network, edge) *
+           fl_reliability_factor(fl_reliability_score(scores, edge));
 }
 
 typedef struct {
@@ -88,7 +83,7 @@ bool fl_cut_at(const fl_network *network, fl_reliability scores, double tau, boo
         return false;
     /* Compared as floats, so that 190 runs of 200 do reach a tau of 0.95. */
     for (uint32_t e = 0; e < network->edge_count; e++)
-        kept[e] = score_of(scores, e) >= (float)tau;
+        kept[e] = fl_reliability_score(scores, e) >= (float)tau;
     uint32_t count = fl_components(network, kept, labels);
     return !attach || attach_lone_nodes(network, scores, count, labels, error);
 }

@@ -10,12 +10,7 @@ __attribute__((format(printf, 3, 0))) static void
 format_as_utf8(char *text, size_t size, const char *format, va_list arguments)
 {
     vsnprintf(text, size, format, arguments);
-    size_t length = strlen(text);
-    for (size_t at = 0; at < length;) {
-        at += fl_utf8_prefix((fl_text){text + at, length - at});
-        if (at < length)
-            text[at] = '?';
-    }
+    fl_repair_utf8(text);
 }
 
 void fl_set_error(fl_error *error, fl_status status, const char *code, const char *format, ...)

@@ -60,6 +60,16 @@ void *fl_duplicate(fl_arena *arena, const void *items, size_t count, size_t size
     return copy;
 }
 
+void fl_arena_adopt(fl_arena *arena, fl_arena *other)
+{
+    struct fl_block **end = &other->blocks;
+    while (*end)
+        end = &(*end)->next;
+    *end = arena->blocks;
+    *arena = (fl_arena){other->blocks, arena->bytes + other->bytes, arena->failed || other->failed};
+    *other = (fl_arena){0};
+}
+
 void fl_arena_release(fl_arena *arena)
 {
     struct fl_block *block = arena->blocks;

@@ -69,3 +69,13 @@ size_t fl_utf8_prefix(fl_text text)
     }
     return at;
 }
+
+void fl_repair_utf8(char *string)
+{
+    size_t length = strlen(string);
+    for (size_t at = 0; at < length;) {
+        at += fl_utf8_prefix((fl_text){string + at, length - at});
+        if (at < length)
+            string[at] = '?';
+    }
+}
