@@ -118,3 +118,9 @@ bool options_finish(const options *query, fl_error *error)
     }
     return true;
 }
+
+void options_forget(options *query, size_t known_count)
+{
+    while (query->known_count > known_count)
+        query->known[--query->known_count] = NULL;
+}

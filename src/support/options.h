@@ -35,6 +35,9 @@ bool option_choice(options *query, const char *name, const char *const *choices,
 
 bool options_finish(const options *query, fl_error *error);
 
+/* Makes unknown again the keys asked for since `known_count` was this low. */
+void options_forget(options *query, size_t known_count);
+
 /* Whether all of `text` is one finite number. */
 bool parse_number(const char *text, double *value);
 
