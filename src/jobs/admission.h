@@ -1,0 +1,23 @@
+/* From a request to a queued job. All that can be refused is refused here, before any work. */
+#ifndef JOBS_ADMISSION_H
+#define JOBS_ADMISSION_H
+
+#include "jobs/request.h"
+#include "store/store.h"
+#include "support/settings.h"
+
+typedef struct {
+    const job_request *asked;
+    const pinned_graph *graph;
+    fl_warnings warnings; /* of the upload, if the graph came with the request */
+    const char *request_id, *idempotency_key; /* the key may be NULL */
+} application;
+
+/* {params, estimate, warnings}, storing nothing. */
+json_t *admission_dry_run(store *stored, const settings *limits, const application *applied,
+                          fl_error *error);
+
+job_record *admission_submit(store *stored, const settings *limits, const application *applied,
+                             fl_arena *arena, fl_error *error);
+
+#endif
