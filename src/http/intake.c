@@ -1,0 +1,72 @@
+#include "http/intake.h"
+
+enum { MAX_CHARSET_BYTES = 40 };
+
+static bool check_media_type(exchange *call)
+{
+    const char *encoding = request_header(call, "Content-Encoding");
+    if (encoding && !strcasestr(encoding, "gzip") && strcasecmp(encoding, "identity") != 0)
+        return fl_fail(&call->error, FL_UNSUPPORTED, "unsupported_encoding",
+                       "Content-Encoding is \"%.40s\"; only gzip is understood.", encoding);
+    const char *type = request_header(call, "Content-Type");
+    if (type && strcasestr(type, "multipart/"))
+        return fl_fail(&call->error, FL_UNSUPPORTED, "unsupported_media_type",
+                       "Send the file itself as the body, not a form: curl --data-binary @FILE.");
+    return true;
+}
+
+static const char *named_charset(const exchange *call, char charset[MAX_CHARSET_BYTES])
+{
+    const char *type = request_header(call, "Content-Type");
+    const char *named = type ? strcasestr(type, "charset=") : NULL;
+    if (!named)
+        return NULL;
+    named += strlen("charset=");
+    named += *named == '"';
+    snprintf(charset, MAX_CHARSET_BYTES, "%.*s", (int)strcspn(named, "\"; "), named);
+    return charset;
+}
+
+bool intake_read(exchange *call, bool with_envelope, intake *taken)
+{
+    const settings *chosen = call->shared->chosen;
+    fl_error *error = &call->error;
+    char charset[MAX_CHARSET_BYTES];
+    read_options reading = {.builder.limits = graph_limits(chosen),
+                            .max_depth = (unsigned)chosen->max_nesting,
+                            .charset = named_charset(call, charset),
+                            .with_envelope = with_envelope};
+    size_t keys_known_before = call->query.known_count;
+    if (!check_media_type(call) || !read_options_from_query(&call->query, &reading, error))
+        return false;
+
+    /* Gzip can hide a thousand times its size. */
+    FL_AUTO(heavy_turn)
+    turn =
+        heavy_turn_take(call, call->content.length * (body_is_gzipped(&call->content) ? 1000 : 1));
+    FL_AUTO(reservation) memory = {0};
+    FL_AUTO(upload) parsed = {0};
+    fl_text bytes;
+    if (!body_contents(&call->content, &bytes, error) ||
+        !store_reserve(call->shared->stored, read_memory_estimate(bytes, &reading), &memory,
+                       error) ||
+        !read_upload(bytes, &reading, &parsed, error))
+        return false;
+    body_release(&call->content);
+
+    taken->envelope = fl_take(parsed.envelope);
+    taken->warnings = parsed.warnings;
+    if (!parsed.graph) {
+        options_forget(&call->query, keys_known_before); /* they would do nothing */
+        return true;
+    }
+    taken->graph = store_adopt_graph(call->shared->stored, fl_take(parsed.graph), &memory, error);
+    return taken->graph != NULL;
+}
+
+void intake_release(intake *taken)
+{
+    pinned_graph_free_owned(&taken->graph);
+    json_decref(taken->envelope);
+    *taken = (intake){0};
+}

@@ -1,0 +1,1 @@
+$(BUILD)/src/http/catalogue.o: api/openapi.yaml
