@@ -1,8 +1,9 @@
 /* `auto`: the balanced dynamics weigh the edges, Leiden proposes partitions of the plain and the
  * reweighted graph, and the one that describes the graph most briefly wins. */
 #include "algorithms/auto/choose.h"
+#include "algorithms/auto/continuum.h"
 #include "algorithms/auto/evidence.h"
-#include "algorithms/opinion/balanced.h"
+#include "algorithms/auto/reweigh.h"
 
 #include <faultline/reliability.h>
 
@@ -31,7 +32,7 @@ static fl_estimate estimate(const fl_network *network, const fl_params *params, 
     double runs = fl_params_get(params, "n_runs");
     double result = 8 * nodes + 4 * edges + fl_levels_bytes(network);
     double weights = (network->weights ? 52 : 28) * edges + 24 * nodes;
-    double dynamics = fl_balanced_bytes(network, (uint32_t)FL_MAX(runs, 32), threads) + 52 * edges;
+    double dynamics = fl_reweigh_bytes(network, (uint32_t)runs, threads);
     double search =
         fl_optimizer_bytes(network, threads) + fl_solution_bytes(network, params) + 56 * nodes;
     return (fl_estimate){
@@ -75,8 +76,22 @@ static bool publish(const fl_parts *parts, fl_solution *solution, fl_verdict ver
     return fl_solution_publish(solution, result, error);
 }
 
+static bool solve_afresh(const fl_context *context, const fl_parts *parts,
+                         const fl_problem *problem, const fl_network *reweighted,
+                         const float *reliability, fl_solution *solution)
+{
+    fl_context choosing = fl_phase(context, 0, 0.7), merging = fl_phase(context, 0.7, 0.85);
+    fl_context layering = fl_phase(context, 0.85, 0.9), bounding = fl_phase(context, 0.9, 1);
+    fl_search passes = {problem->objective, .iterations = 1, .frozen = true};
+    return fl_choose_communities(&choosing, parts, problem, reweighted, solution->labels) &&
+           fl_merge_patches(&merging, parts, problem, reliability, solution->labels) &&
+           fl_optimize(&layering, problem->optimizer, problem->network, &passes, solution->labels,
+                       &solution->levels) &&
+           fl_bound_sizes(&bounding, problem, solution);
+}
+
 static bool solve(const fl_context *context, const fl_parts *parts, const fl_network *reweighted,
-                  const fl_params *params, fl_result *result)
+                  const float *reliability, const fl_params *params, fl_result *result)
 {
     const fl_network *network = &parts->network;
     fl_error *error = context->error;
@@ -90,13 +105,9 @@ static bool solve(const fl_context *context, const fl_parts *parts, const fl_net
         !fl_separate_modularity(network, parts->labels, masses, &problem.objective, error))
         return false;
 
-    fl_context choosing = fl_phase(context, 0, 0.8), layering = fl_phase(context, 0.8, 0.85);
-    fl_context bounding = fl_phase(context, 0.85, 0.95), warming = fl_phase(context, 0.95, 1);
-    fl_search passes = {problem.objective, .iterations = 1, .frozen = true};
+    fl_context solving = fl_phase(context, 0, 0.95), warming = fl_phase(context, 0.95, 1);
     fl_verdict verdict;
-    if (!fl_choose_communities(&choosing, parts, &problem, reweighted, fresh.labels) ||
-        !fl_optimize(&layering, problem.optimizer, network, &passes, fresh.labels, &fresh.levels) ||
-        !fl_bound_sizes(&bounding, &problem, &fresh) ||
+    if (!solve_afresh(&solving, parts, &problem, reweighted, reliability, &fresh) ||
         !judge_whole(parts, fresh.labels, &verdict, error))
         return false;
     if (!problem.initial)
@@ -128,7 +139,7 @@ static bool run(const fl_context *context, const fl_network *network, const fl_p
     return fl_arena_ok(&columns->arena, context->error) &&
            fl_find_parts(network, &parts, &scratch, context->error) &&
            fl_reweigh_by_dynamics(&weighing, &parts, runs, reliability, &reweighted, &scratch) &&
-           solve(&solving, &parts, &reweighted, params, result) &&
+           solve(&solving, &parts, &reweighted, reliability, params, result) &&
            fl_confidence(network, (fl_reliability){reliability, NULL}, result->communities,
                          confidence, context->error);
 }

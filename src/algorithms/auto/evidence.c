@@ -29,10 +29,32 @@ static double crowding(double edges, double nodes)
     return edges < pairs ? edges + (pairs - edges) * log1p(-edges / pairs) : edges;
 }
 
-static void sum_up(const fl_parts *parts, const uint32_t *labels, community *communities,
-                   part_sums *sums)
+static double log_choose(double count, double chosen)
+{
+    return log_factorial(count) - log_factorial(chosen) - log_factorial(count - chosen);
+}
+
+typedef struct {
+    community *communities;
+    uint32_t count;
+    part_sums *parts;
+    fl_arena arena;
+} census;
+
+static void census_release(census *self)
+{
+    fl_arena_release(&self->arena);
+}
+
+static bool take_census(const fl_parts *parts, const uint32_t *labels, census *self,
+                        fl_error *error)
 {
     const fl_network *network = &parts->network;
+    self->count = fl_label_count(labels, network->node_count);
+    self->communities = fl_new(&self->arena, community, self->count);
+    self->parts = fl_new(&self->arena, part_sums, parts->count);
+    if (!fl_arena_ok(&self->arena, error))
+        return false;
     for (uint32_t node = 0; node < network->node_count; node++) {
         double inside = 0, volume = 0, squares = 0;
         for (uint32_t arc = network->offsets[node]; arc < network->offsets[node + 1]; arc++) {
@@ -41,17 +63,18 @@ static void sum_up(const fl_parts *parts, const uint32_t *labels, community *com
             volume += weight;
             squares += weight * weight;
         }
-        community *own = &communities[labels[node]];
+        community *own = &self->communities[labels[node]];
         own->inside += inside / 2;
         own->volume += volume;
         own->size++;
         own->part = parts->labels[node];
-        part_sums *part = &sums[own->part];
+        part_sums *part = &self->parts[own->part];
         part->weight += volume / 2;
         part->squares += squares / 2;
         part->edges += fl_degree(network, node) / 2.0;
         part->nodes++;
     }
+    return true;
 }
 
 /* Weights are at most 1, so they sum to the number of edges only where all are equal. */
@@ -66,53 +89,93 @@ static double worth(const part_sums *part)
     return part->weight / part->squares;
 }
 
+static double expected_inside(const community *own, const part_sums *part)
+{
+    return own->volume * own->volume / (4 * part->weight);
+}
+
+static double fit_inside(const community *own, const part_sums *part)
+{
+    if (own->inside == 0)
+        return 0;
+    return worth(part) * own->inside * log(own->inside / expected_inside(own, part)) +
+           (is_unweighted(part) ? crowding(own->inside, own->size) : 0);
+}
+
+static double density_cost(const part_sums *part)
+{
+    return log(worth(part) * part->weight) / 2;
+}
+
 static void add_community(const community *own, part_sums *part, fl_verdict *verdict)
 {
-    double expected = own->volume * own->volume / (4 * part->weight);
     part->communities++;
+    part->linked_communities += own->inside > 0;
     part->inside += own->inside;
-    part->expected += expected;
+    part->expected += expected_inside(own, part);
+    verdict->fit += fit_inside(own, part);
     verdict->cost -= log_factorial(own->size);
-    if (own->inside == 0)
-        return;
-    part->linked_communities++;
-    verdict->fit += worth(part) * own->inside * log(own->inside / expected);
-    if (is_unweighted(part))
-        verdict->fit += crowding(own->inside, own->size);
 }
 
 static void add_part(const part_sums *part, fl_verdict *verdict)
 {
     double between = part->weight - part->inside, expected = part->weight - part->expected;
-    if (FL_MIN(between, expected) > 1e-12 * part->weight)
-        verdict->fit += worth(part) * between * log(between / expected);
+    if (FL_MIN(between, expected) > 1e-12 * part->weight) {
+        /* The resolution is that of Newman, Physical Review E 94:052315 (2016). */
+        double high = part->inside / part->expected, low = between / expected;
+        verdict->fit += worth(part) * between * log(low);
+        if (high > 1.001 * low)
+            verdict->resolution = (high - low) / log(high / low);
+    }
     if (is_unweighted(part))
         verdict->fit -= crowding(part->edges, part->nodes);
 
     /* The sizes, who is in which community, and a density for each. */
-    verdict->cost += log_factorial(part->nodes - 1) - log_factorial(part->communities - 1) -
-                     log_factorial(part->nodes - part->communities);
+    verdict->cost += log_choose(part->nodes - 1, part->communities - 1);
     verdict->cost += log_factorial(part->nodes);
-    verdict->cost += (part->linked_communities - 1) / 2 * log(worth(part) * part->weight);
+    verdict->cost += (part->linked_communities - 1) * density_cost(part);
     verdict->modularity = (part->inside - part->expected) / part->weight;
 }
 
 bool fl_judge(const fl_parts *parts, const uint32_t *labels, fl_verdict *verdicts, fl_error *error)
 {
-    uint32_t count = fl_label_count(labels, parts->network.node_count);
-    FL_AUTO(fl_arena) scratch = {0};
-    community *communities = fl_new(&scratch, community, count);
-    part_sums *sums = fl_new(&scratch, part_sums, parts->count);
-    if (!fl_arena_ok(&scratch, error))
+    FL_AUTO(census) all = {0};
+    if (!take_census(parts, labels, &all, error))
         return false;
-    sum_up(parts, labels, communities, sums);
-
-    memset(verdicts, 0, parts->count * sizeof *verdicts);
-    for (const community *own = communities; own < communities + count; own++)
-        if (own->size > 0 && sums[own->part].edges > 0)
-            add_community(own, &sums[own->part], &verdicts[own->part]);
     for (uint32_t part = 0; part < parts->count; part++)
-        if (sums[part].edges > 0)
-            add_part(&sums[part], &verdicts[part]);
+        verdicts[part] = (fl_verdict){.resolution = 1};
+    for (const community *own = all.communities; own < all.communities + all.count; own++)
+        if (own->size > 0 && all.parts[own->part].edges > 0)
+            add_community(own, &all.parts[own->part], &verdicts[own->part]);
+    for (uint32_t part = 0; part < parts->count; part++)
+        if (all.parts[part].edges > 0)
+            add_part(&all.parts[part], &verdicts[part]);
+    return true;
+}
+
+/* The evidence for one small community against a background with no others. */
+static bool stands_out(const community *own, const part_sums *part)
+{
+    if (own->inside == 0)
+        return false;
+    double surplus = worth(part) * (own->inside - expected_inside(own, part));
+    return fit_inside(own, part) - surplus >
+           log_choose(part->nodes, own->size) + density_cost(part);
+}
+
+bool fl_pool_background(const fl_parts *parts, uint32_t *labels, fl_error *error)
+{
+    FL_AUTO(census) all = {0};
+    if (!take_census(parts, labels, &all, error))
+        return false;
+    uint32_t background = FL_NONE;
+    for (uint32_t node = 0; node < parts->network.node_count; node++) {
+        const community *own = &all.communities[labels[node]];
+        if (stands_out(own, &all.parts[own->part]))
+            continue;
+        if (background == FL_NONE)
+            background = labels[node];
+        labels[node] = background;
+    }
     return true;
 }

@@ -17,9 +17,15 @@ typedef struct {
 
 bool fl_find_parts(const fl_network *network, fl_parts *parts, fl_arena *arena, fl_error *error);
 
-/* Runs the balanced dynamics. Gives the first round's `reliability`, by edge, and the network with
- * each edge weighed by how reliable the last round found it. */
-bool fl_reweigh_by_dynamics(const fl_context *context, const fl_parts *parts, uint32_t runs,
-                            float *reliability, fl_network *reweighted, fl_arena *arena);
+typedef struct {
+    const uint32_t *items;
+    uint32_t count;
+} fl_members;
+
+static inline fl_members fl_members_of(const fl_groups *groups, uint32_t label)
+{
+    uint32_t start = groups->starts[label];
+    return (fl_members){groups->members + start, groups->starts[label + 1] - start};
+}
 
 #endif
