@@ -14,7 +14,7 @@ static double given_weight(const void *context, size_t edge)
 
 static double score(const void *result, size_t edge)
 {
-    return reading_score(result, edge);
+    return fl_reliability_score(((const reading *)result)->scores, (uint32_t)edge);
 }
 
 static cell read_internal(const field *self, size_t edge)
@@ -153,7 +153,7 @@ bool tables_histogram(reading *result, options *query, table *rows)
         bounds[bin] = (float)bin / HISTOGRAM_BINS;
     for (uint32_t edge = 0; edge < result->network.edge_count; edge++) {
         /* Start from the nearest bound and compare as floats, so that 0.95 lies in [0.95, 1]. */
-        float reliability = reading_score(result, edge);
+        float reliability = fl_reliability_score(result->scores, edge);
         size_t bin = FL_MIN((size_t)(reliability * HISTOGRAM_BINS + 0.5F), HISTOGRAM_BINS - 1);
         counts[bin - (reliability < bounds[bin])]++;
     }

@@ -162,7 +162,7 @@ bool reading_add_edge_fields(const reading *self, table *rows)
             continue;
         bool *kept = fl_new(self->arena, bool, self->network.edge_count);
         for (uint32_t edge = 0; kept && edge < self->network.edge_count; edge++)
-            kept[edge] = reading_score(self, edge) >= (float)self->tau;
+            kept[edge] = fl_reliability_score(self->scores, edge) >= (float)self->tau;
         rows->fields[i].values = kept;
     }
     return fl_arena_ok(self->arena, self->error);

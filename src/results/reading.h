@@ -53,10 +53,4 @@ size_t reading_add_stored_fields(const reading *self, const char *name, table *r
  * The arena keeps a failure. */
 double *reading_strengths(const reading *self, const uint32_t *labels, fl_arena *arena);
 
-static inline float reading_score(const reading *self, size_t edge)
-{
-    float forward = self->scores.forward[edge];
-    return self->scores.reverse ? FL_MAX(forward, self->scores.reverse[edge]) : forward;
-}
-
 #endif
