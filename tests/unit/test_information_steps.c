@@ -43,7 +43,7 @@ static double share_of(const fl_knowledge *knowledge, uint32_t node, uint32_t na
     const fl_belief *row = fl_row(&knowledge->rows, node);
     for (uint32_t i = 0; i < knowledge->rows.lengths[node]; i++)
         if (knowledge->names[row[i].label] == name)
-            return row[i].share;
+            return (double)row[i].share / FL_WHOLE_SHARE;
     return 0;
 }
 
@@ -95,7 +95,8 @@ static void check_golden_steps(const fl_graph *graph, const json_t *golden)
             assert_int_equal(diffusion.converged, step == stop);
         if (step == stop) {
             assert_labels(diffusion.leaders, json_object_get(golden, "final_labels"));
-            assert_true(fl_clean_up(&context, &graph->network, diffusion.leaders, communities));
+            assert_true(
+                fl_clean_up(&context, &graph->network, diffusion.leaders, true, communities));
             assert_same_partition(communities, json_object_get(golden, "final_communities"));
         }
         assert_true(fl_diffusion_step(&context, &diffusion));
@@ -191,7 +192,8 @@ static void mix_densely(const fl_knowledge *knowledge, matrix shares, uint32_t n
     }
 }
 
-static void compete_densely(const fl_knowledge *knowledge, uint32_t node, const double *reach,
+/* False where two labels at the edge of memory are too close for fixed point to tell apart. */
+static bool compete_densely(const fl_knowledge *knowledge, uint32_t node, const double *reach,
                             double *row)
 {
     const fl_rule *rule = &knowledge->rule;
@@ -211,14 +213,20 @@ static void compete_densely(const fl_knowledge *knowledge, uint32_t node, const 
                                 fl_mix(((uint64_t)node << 32) + label), label};
     }
     qsort(order, NODES, sizeof *order, compare_ranked);
+    bool clear = true;
+    for (uint32_t i = 0; i < NODES && order[rule->top_k].value > 0; i++) {
+        double gap = fabs(order[i].value - order[rule->top_k].value);
+        clear &= gap < 1e-14 || gap * best > 2e-9 * total;
+    }
     total = 0;
     for (uint32_t i = 0; i < NODES; i++)
         total += row[order[i].label] = i < rule->top_k ? pow(order[i].value, rule->alpha) : 0;
     for (uint32_t label = 0; label < NODES; label++)
         row[label] /= total;
+    return clear;
 }
 
-static void step_densely(const fl_knowledge *knowledge, matrix next)
+static void step_densely(const fl_knowledge *knowledge, matrix next, bool *clear)
 {
     static matrix shares;
     double reach[NODES] = {0}, total_strength = 0;
@@ -232,7 +240,7 @@ static void step_densely(const fl_knowledge *knowledge, matrix next)
     }
     for (uint32_t node = 0; node < NODES; node++) {
         mix_densely(knowledge, shares, node, next[node]);
-        compete_densely(knowledge, node, reach, next[node]);
+        clear[node] = compete_densely(knowledge, node, reach, next[node]);
     }
 }
 
@@ -244,12 +252,17 @@ static void verify_steps(const fl_network *network, const fl_rule *rule, uint64_
     FL_AUTO(fl_diffusion) diffusion = {0};
     assert_succeeds(fl_diffusion_start(&context, network, rule, &diffusion), error);
     while (!fl_diffusion_is_over(&diffusion)) {
-        step_densely(&diffusion.knowledge, expected);
+        bool clear[NODES];
+        step_densely(&diffusion.knowledge, expected, clear);
         assert_true(fl_diffusion_step(&context, &diffusion));
-        for (uint32_t node = 0; node < NODES; node++)
-            for (uint32_t label = 0; label < NODES; label++)
+        uint32_t checked = 0;
+        for (uint32_t node = 0; node < NODES; node++) {
+            for (uint32_t label = 0; clear[node] && label < NODES; label++)
                 assert_near(share_of(&diffusion.knowledge, node, label), expected[node][label],
                             2e-6);
+            checked += clear[node];
+        }
+        assert_true(checked > NODES * 0.8);
     }
 }
 

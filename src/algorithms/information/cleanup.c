@@ -124,11 +124,10 @@ static bool make_pass(const fl_context *context, merger *self, bool *changed)
     return true;
 }
 
-bool fl_clean_up(const fl_context *context, const fl_network *network, const uint32_t *leaders,
-                 uint32_t *communities)
+static bool merge_loose_groups(const fl_context *context, const fl_network *network, uint32_t count,
+                               uint32_t *communities)
 {
     FL_AUTO(fl_arena) scratch = {0};
-    uint32_t count = fl_connected_pieces(network, leaders, communities);
     merger self = {
         .network = network,
         .labels = communities,
@@ -154,5 +153,13 @@ bool fl_clean_up(const fl_context *context, const fl_network *network, const uin
     for (bool changed = true; changed;)
         if (!make_pass(context, &self, &changed))
             return false;
-    return fl_number_by_size(communities, network->node_count, context->error);
+    return true;
+}
+
+bool fl_clean_up(const fl_context *context, const fl_network *network, const uint32_t *leaders,
+                 bool merge, uint32_t *communities)
+{
+    uint32_t count = fl_connected_pieces(network, leaders, communities);
+    return (!merge || merge_loose_groups(context, network, count, communities)) &&
+           fl_number_by_size(communities, network->node_count, context->error);
 }

@@ -7,10 +7,10 @@
 
 enum { FL_CLEANUP_BYTES_PER_NODE = 96 };
 
-/* Splits the groups of `leaders` into connected pieces, then merges each piece that is tied to a
- * neighbour at least as strongly as to itself, unless that lowers modularity. The communities come
- * numbered by size. The network must have no self-loops. */
+/* Splits the groups of `leaders` into connected pieces. With `merge`, a piece that is tied to a
+ * neighbour at least as strongly as to itself then joins it, unless that lowers modularity. The
+ * communities come numbered by size. The network must have no self-loops. */
 bool fl_clean_up(const fl_context *context, const fl_network *network, const uint32_t *leaders,
-                 uint32_t *communities);
+                 bool merge, uint32_t *communities);
 
 #endif

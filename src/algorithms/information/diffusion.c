@@ -6,22 +6,24 @@
  */
 #include "algorithms/information/diffusion.h"
 
+#include <faultline/partition.h>
 #include <math.h>
 
-enum { NODE_GRAIN = 128, LABEL_GRAIN = 4096, QUIET_STEPS = 10 };
+enum { NODE_GRAIN = 128, LABEL_GRAIN = 4096, QUIET_STEPS = 10, REORDER_RATIO = 64 };
 
-#define FIXED_ONE 0x1p62         /* for sums up to 1 */
-#define FIXED_ENTROPY_ONE 0x1p56 /* an entropy is at most ln 2^32 */
-#define STILL_CHANGE 1e-6        /* no row changed more: the run is over */
-#define QUIET_MEAN_CHANGE 1e-3   /* likewise on average, once the leaders are stable */
+#define WHOLE_REACH 0x1p62
+#define WHOLE_ENTROPY 0x1p56   /* an entropy is at most ln 2^32 */
+#define STILL_CHANGE 1e-6      /* no row changed more: the run is over */
+#define QUIET_MEAN_CHANGE 1e-3 /* likewise on average, once the leaders are stable */
 
 typedef struct {
-    int64_t mass, reach; /* its shares, averaged over nodes and over edge ends */
+    int64_t mass, reach; /* its shares, summed over nodes and averaged over edge ends */
     uint32_t followers;  /* the nodes where it leads */
 } label_tally;
 
 typedef struct {
-    int64_t half_mean_change, entropy, crisp_entropy;
+    uint64_t change;
+    int64_t entropy, crisp_entropy;
     uint32_t moving_rows, new_leaders, live_labels;
 } step_totals;
 
@@ -39,14 +41,15 @@ typedef struct {
 double fl_diffusion_bytes(const fl_network *network, uint32_t top_k, unsigned threads)
 {
     double nodes = network->node_count;
-    double row = (double)top_k * sizeof(fl_belief) + sizeof(uint32_t);
+    double row = (double)fl_whole_blocks(top_k) * sizeof(fl_belief) + sizeof(uint32_t);
     double slot =
         sizeof(diffusion_slot) + fl_row_scratch_bytes(network, top_k) + nodes * sizeof(label_tally);
-    return nodes * (2 * row + 2 * sizeof(double) + 3 * sizeof(uint32_t)) + threads * slot;
+    return nodes * (2 * row + 2 * sizeof(double) + 7 * sizeof(uint32_t)) + threads * slot;
 }
 
-static fl_rows new_rows(uint32_t count, size_t width, fl_arena *arena)
+static fl_rows new_rows(uint32_t count, uint32_t top_k, fl_arena *arena)
 {
+    size_t width = fl_whole_blocks(top_k);
     return (fl_rows){fl_new(arena, fl_belief, count * width), fl_new(arena, uint32_t, count),
                      width};
 }
@@ -59,9 +62,11 @@ static bool allocate(fl_diffusion *diffusion, fl_error *error)
     knowledge->rows = new_rows(count, top_k, arena);
     knowledge->strengths = fl_new(arena, double, count);
     knowledge->names = fl_new(arena, uint32_t, count);
-    knowledge->reach = fl_new(arena, double, count);
+    knowledge->gains = fl_new(arena, double, count);
+    knowledge->discounts = fl_new(arena, uint32_t, count);
     diffusion->next = new_rows(count, top_k, arena);
     diffusion->leaders = fl_new(arena, uint32_t, count);
+    diffusion->order = fl_new(arena, uint32_t, (size_t)count + FL_LOOKAHEAD);
     diffusion->renumbered = fl_new(arena, uint32_t, count);
     diffusion->slots = fl_new(arena, diffusion_slot, diffusion->slot_count);
     for (unsigned i = 0; diffusion->slots && i < diffusion->slot_count; i++) {
@@ -79,6 +84,7 @@ bool fl_diffusion_start(const fl_context *context, const fl_network *network, co
         .knowledge = {.network = network, .rule = *rule, .seed = context->seed},
         .entropy = log(FL_MAX(count, 1)),
         .crisp_entropy = log(FL_MAX(count, 1)),
+        .converged = network->edge_count == 0,
         .label_count = count,
         .slot_count = fl_pool_threads(context->pool),
     };
@@ -86,17 +92,16 @@ bool fl_diffusion_start(const fl_context *context, const fl_network *network, co
         return false;
 
     fl_knowledge *knowledge = &diffusion->knowledge;
-    for (uint32_t node = 0; node < count; node++) {
-        *fl_row(&knowledge->rows, node) = (fl_belief){node, 1};
-        knowledge->rows.lengths[node] = 1;
-        knowledge->names[node] = diffusion->leaders[node] = node;
-        for (uint32_t arc = network->offsets[node]; arc < network->offsets[node + 1]; arc++)
-            knowledge->strengths[node] += fl_arc_weight(network, arc);
+    fl_knowledge_prepare(knowledge);
+    for (uint32_t node = 0; node < count; node++)
         diffusion->total_strength += knowledge->strengths[node];
+    for (uint32_t node = 0; node < count; node++) {
+        *fl_row(&knowledge->rows, node) = (fl_belief){node, FL_WHOLE_SHARE};
+        knowledge->rows.lengths[node] = 1;
+        knowledge->names[node] = diffusion->leaders[node] = diffusion->order[node] = node;
+        knowledge->discounts[node] =
+            fl_discount(rule, knowledge->strengths[node] / diffusion->total_strength);
     }
-    diffusion->converged = diffusion->total_strength == 0;
-    for (uint32_t node = 0; node < count && !diffusion->converged; node++)
-        knowledge->reach[node] = knowledge->strengths[node] / diffusion->total_strength;
     return true;
 }
 
@@ -105,55 +110,59 @@ void fl_diffusion_release(fl_diffusion *diffusion)
     fl_arena_release(&diffusion->arena);
 }
 
-/* The lowest of the labels with the largest share. */
-static uint32_t leading_label(const fl_belief *row, uint32_t length)
-{
-    uint64_t best = 0;
-    for (uint32_t i = 0; i < length; i++) {
-        uint32_t bits; /* positive floats are ordered as their bits are */
-        memcpy(&bits, &row[i].share, sizeof bits);
-        best = FL_MAX(best, (uint64_t)bits << 32 | ~row[i].label);
-    }
-    return ~(uint32_t)best;
-}
-
 static void tally_row(fl_diffusion *diffusion, uint32_t node, diffusion_slot *slot)
 {
     const fl_knowledge *knowledge = &diffusion->knowledge;
     const fl_belief *row = fl_row(&diffusion->next, node);
-    uint32_t length = diffusion->next.lengths[node];
-    double mass = FIXED_ONE / knowledge->network->node_count;
-    double reach = knowledge->strengths[node] / diffusion->total_strength * FIXED_ONE;
-    for (uint32_t i = 0; i < length; i++) {
+    double reach =
+        knowledge->strengths[node] / diffusion->total_strength * (WHOLE_REACH / FL_WHOLE_SHARE);
+    uint64_t best = 0;
+    for (uint32_t i = 0, length = diffusion->next.lengths[node]; i < length; i++) {
         label_tally *tally = &slot->tallies[row[i].label];
-        tally->mass += (int64_t)(row[i].share * mass) + 1; /* so that any share shows */
+        tally->mass += row[i].share;
         tally->reach += (int64_t)(row[i].share * reach);
+        best = FL_MAX(best, fl_belief_rank(row[i]));
     }
 
-    uint32_t leader = leading_label(row, length);
+    uint32_t leader = ~(uint32_t)best;
     slot->tallies[leader].followers++;
     slot->totals.new_leaders += diffusion->leaders[node] != knowledge->names[leader];
     diffusion->leaders[node] = knowledge->names[leader];
+}
+
+/* Whether enough steps may be quiet, with this one, for the mean change to end the run. */
+static bool may_end_quietly(const fl_diffusion *diffusion)
+{
+    return diffusion->knowledge.rule.stop_on_stable_leaders &&
+           diffusion->quiet_steps + 1 >= QUIET_STEPS;
 }
 
 static void update_rows(void *argument, size_t begin, size_t end, unsigned slot_number)
 {
     const step_task *task = argument;
     fl_diffusion *diffusion = task->diffusion;
+    const fl_knowledge *knowledge = &diffusion->knowledge;
     diffusion_slot *slot = &diffusion->slots[slot_number];
-    double unit = FIXED_ONE / 2 / diffusion->knowledge.network->node_count;
-    for (uint32_t node = (uint32_t)begin; node < end && !fl_is_cancelled(task->context); node++) {
-        double change =
-            fl_update_row(&diffusion->knowledge, node, &slot->scratch, &diffusion->next);
-        slot->totals.half_mean_change += (int64_t)(change * unit);
-        slot->totals.moving_rows += change >= STILL_CHANGE;
+    for (size_t i = begin; i < end && !fl_is_cancelled(task->context); i++) {
+        uint32_t node = diffusion->order[i];
+        __builtin_prefetch(&diffusion->leaders[node]);
+        fl_prefetch_rows(knowledge, diffusion->order + i + 1, &diffusion->next);
+        fl_update_row(knowledge, node, &slot->scratch, &diffusion->next);
         tally_row(diffusion, node, slot);
+
+        /* In most steps one moving row is all that the stopping rule needs to know. */
+        if (slot->totals.moving_rows == 0 || may_end_quietly(diffusion)) {
+            uint64_t change =
+                fl_row_distance(&knowledge->rows, &diffusion->next, node, &slot->scratch);
+            slot->totals.change += change;
+            slot->totals.moving_rows += (double)change >= STILL_CHANGE * FL_WHOLE_SHARE;
+        }
     }
 }
 
 static int64_t entropy_term(double share)
 {
-    return share > 0 && share < 1 ? (int64_t)(-share * log(share) * FIXED_ENTROPY_ONE) : 0;
+    return share > 0 && share < 1 ? (int64_t)(-share * log(share) * WHOLE_ENTROPY) : 0;
 }
 
 static void merge_tallies(void *argument, size_t begin, size_t end, unsigned slot_number)
@@ -170,10 +179,11 @@ static void merge_tallies(void *argument, size_t begin, size_t end, unsigned slo
             sum.followers += tally->followers;
             *tally = (label_tally){0};
         }
-        diffusion->knowledge.reach[label] = (double)sum.reach / FIXED_ONE;
+        diffusion->knowledge.discounts[label] =
+            fl_discount(&diffusion->knowledge.rule, (double)sum.reach / WHOLE_REACH);
         diffusion->renumbered[label] = sum.mass > 0 ? 0 : FL_NONE;
         totals->live_labels += sum.mass > 0;
-        totals->entropy += entropy_term((double)sum.mass / FIXED_ONE);
+        totals->entropy += entropy_term((double)sum.mass / FL_WHOLE_SHARE / node_count);
         totals->crisp_entropy += entropy_term(sum.followers / node_count);
     }
 }
@@ -183,7 +193,7 @@ static step_totals take_totals(fl_diffusion *diffusion)
     step_totals sum = {0};
     for (unsigned i = 0; i < diffusion->slot_count; i++) {
         step_totals *totals = &diffusion->slots[i].totals;
-        sum.half_mean_change += totals->half_mean_change;
+        sum.change += totals->change;
         sum.entropy += totals->entropy;
         sum.crisp_entropy += totals->crisp_entropy;
         sum.moving_rows += totals->moving_rows;
@@ -215,11 +225,24 @@ static void drop_dead_labels(fl_pool *pool, fl_diffusion *diffusion)
         if (diffusion->renumbered[label] == FL_NONE)
             continue;
         knowledge->names[count] = knowledge->names[label];
-        knowledge->reach[count] = knowledge->reach[label];
+        knowledge->discounts[count] = knowledge->discounts[label];
         diffusion->renumbered[label] = count++;
     }
     diffusion->label_count = count;
     fl_parallel(pool, knowledge->network->node_count, LABEL_GRAIN, renumber_rows, diffusion);
+}
+
+/* Nodes that follow one leader have many neighbours in common. Visited together, they find those
+ * neighbours' rows in the cache. */
+static bool order_by_leader(fl_diffusion *diffusion, fl_error *error)
+{
+    uint32_t count = diffusion->knowledge.network->node_count;
+    FL_AUTO(fl_arena) scratch = {0};
+    fl_groups groups;
+    if (!fl_group_by_label(diffusion->leaders, count, &groups, &scratch, error))
+        return false;
+    memcpy(diffusion->order, groups.members, count * sizeof(uint32_t));
+    return true;
 }
 
 bool fl_diffusion_step(const fl_context *context, fl_diffusion *diffusion)
@@ -239,13 +262,13 @@ bool fl_diffusion_step(const fl_context *context, fl_diffusion *diffusion)
     if (totals.live_labels <= diffusion->label_count / 2)
         drop_dead_labels(context->pool, diffusion);
 
-    diffusion->entropy = (double)totals.entropy / FIXED_ENTROPY_ONE;
-    diffusion->crisp_entropy = (double)totals.crisp_entropy / FIXED_ENTROPY_ONE;
+    diffusion->entropy = (double)totals.entropy / WHOLE_ENTROPY;
+    diffusion->crisp_entropy = (double)totals.crisp_entropy / WHOLE_ENTROPY;
     bool quiet = totals.new_leaders == 0 && knowledge->step > 1;
+    double mean_change = (double)totals.change / FL_WHOLE_SHARE / knowledge->network->node_count;
+    diffusion->converged = totals.moving_rows == 0 ||
+                           (quiet && may_end_quietly(diffusion) && mean_change < QUIET_MEAN_CHANGE);
     diffusion->quiet_steps = quiet ? diffusion->quiet_steps + 1 : 0;
-    double mean_change = 2 * (double)totals.half_mean_change / FIXED_ONE;
-    diffusion->converged = totals.moving_rows == 0 || (knowledge->rule.stop_on_stable_leaders &&
-                                                       diffusion->quiet_steps >= QUIET_STEPS &&
-                                                       mean_change < QUIET_MEAN_CHANGE);
-    return true;
+    return totals.new_leaders < knowledge->network->node_count / REORDER_RATIO ||
+           order_by_leader(diffusion, context->error);
 }

@@ -59,7 +59,8 @@ static bool read_partition(const fl_context *context, detection *self,
     for (uint32_t node = 0; node < self->network.node_count; node++)
         rows += diffusion->knowledge.rows.lengths[node];
     uint32_t *communities = self->result->communities;
-    return fl_clean_up(context, &self->network, diffusion->leaders, communities) &&
+    return fl_clean_up(context, &self->network, diffusion->leaders,
+                       diffusion->knowledge.rule.merge_loose_groups, communities) &&
            fl_views_start(rows, &self->views, &self->result->columns, context->error) &&
            fl_views_add_level(context, diffusion, communities, &self->views);
 }
@@ -93,7 +94,8 @@ static bool read_levels(const fl_context *context, detection *self, fl_rule rule
     for (uint32_t i = 0; i < step_count; i++) {
         uint32_t *level = levels + self->views.level_count * node_count;
         if (!advance(context, &diffusion, steps[i]) ||
-            !fl_clean_up(context, &self->network, diffusion.leaders, level))
+            !fl_clean_up(context, &self->network, diffusion.leaders, rule.merge_loose_groups,
+                         level))
             return false;
         uint32_t count = fl_label_count(level, self->network.node_count);
         if (count <= 1 || count >= finer_count)

@@ -91,7 +91,7 @@ static const fl_param jitter = {
     .name = "jitter",
     .type = FL_PARAM_NUMBER,
     .default_value = NAN,
-    .maximum = 100,
+    .maximum = 10,
     .advanced = true,
     .description = "The size of a seeded nudge in the first step, which breaks ties between twin "
                    "labels. 0.05 under `default`, else 0.",
@@ -119,9 +119,19 @@ static const fl_param max_steps = {
                    "`hierarchy`.",
 };
 
+static const fl_param merge = {
+    .name = "merge",
+    .type = FL_PARAM_BOOLEAN,
+    .default_value = true,
+    .maximum = 1,
+    .advanced = true,
+    .description = "Merge groups that are tied to a neighbour at least as strongly as to "
+                   "themselves, where modularity allows.",
+};
+
 const fl_param *const fl_information_params[] = {
-    &preset, &memory,      &alpha,     &top_k,         &normalization,     &balance,
-    &jitter, &share_floor, &max_steps, &fl_param_seed, &fl_param_weighted, NULL,
+    &preset,      &memory,    &alpha, &top_k,         &normalization,     &balance, &jitter,
+    &share_floor, &max_steps, &merge, &fl_param_seed, &fl_param_weighted, NULL,
 };
 
 static const fl_rule *preset_of(const fl_params *params)
@@ -162,6 +172,7 @@ fl_rule fl_rule_of(const fl_params *params, uint32_t node_count)
         .top_k = row_width(fl_params_get(params, top_k.name), node_count),
         .max_steps = (uint32_t)fl_params_get(params, max_steps.name),
         .stop_on_stable_leaders = preset_of(params)->stop_on_stable_leaders,
+        .merge_loose_groups = fl_params_get(params, merge.name) != 0,
     };
 }
 
@@ -173,6 +184,7 @@ bool fl_wants_levels(const fl_params *params)
 fl_rule fl_fallback_rule(const fl_params *params, uint32_t node_count)
 {
     fl_rule rule = presets[PRESET_DEFAULT];
+    rule.merge_loose_groups = fl_params_get(params, merge.name) != 0;
     rule.top_k = row_width(rule.top_k, node_count);
     rule.max_steps = (uint32_t)fmin(rule.max_steps, fl_params_get(params, max_steps.name));
     return rule;

@@ -15,8 +15,7 @@ enum { NODE_GRAIN = 1024, SHORT_ROW = 32 };
 
 static bool comes_before(const fl_belief *first, const fl_belief *second)
 {
-    return first->share != second->share ? first->share > second->share
-                                         : first->label < second->label;
+    return fl_belief_rank(*first) > fl_belief_rank(*second);
 }
 
 static int compare_beliefs(const void *first, const void *second)
@@ -100,7 +99,7 @@ static void write_views(void *argument, size_t begin, size_t end, unsigned slot)
             uint32_t name = knowledge->names[sorted[i].label];
             views->nodes[row] = node;
             views->abouts[row] = name;
-            views->shares[row] = sorted[i].share;
+            views->shares[row] = (float)sorted[i].share / FL_WHOLE_SHARE;
             /* The clean-up may have parted a node from the home of the label that it follows. */
             views->communities[row] = i == 0 ? task->communities[node] : task->homes[name];
         }
@@ -166,19 +165,16 @@ static size_t find_memberships(const fl_views *views, size_t begin, size_t end, 
         }
     }
     size_t count = 0;
-    double total = 0;
     for (size_t row = begin; row < end; row++) {
         uint32_t community = views->communities[row];
         if (community == FL_NONE)
             continue;
         if (row == begin || sums[community] >= OVERLAP_RATIO * largest) {
-            found[count] = (fl_belief){community, (float)sums[community]};
-            total += found[count++].share;
+            found[count] = (fl_belief){community, (uint32_t)(sums[community] * FL_WHOLE_SHARE)};
+            count++;
         }
         sums[community] = 0;
     }
-    for (size_t i = 0; i < count; i++)
-        found[i].share = (float)(found[i].share / total);
     sort_beliefs(found, count);
     return count;
 }
@@ -211,10 +207,13 @@ bool fl_add_memberships(const fl_context *context, const fl_views *views, uint32
     if (!fl_arena_ok(&columns->arena, context->error))
         return false;
     for (uint32_t node = 0; node < node_count; node++) {
+        double total = 0;
+        for (size_t row = starts[node]; row < starts[node + 1]; row++)
+            total += found[row].share;
         for (size_t row = starts[node]; row < starts[node + 1]; row++) {
             nodes[row] = node;
             joined[row] = found[row].label;
-            shares[row] = found[row].share;
+            shares[row] = (float)(found[row].share / total);
         }
     }
     return true;
