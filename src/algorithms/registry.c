@@ -1,6 +1,8 @@
 #include <faultline/algorithm.h>
 
 const fl_algorithm *const fl_algorithms[] = {
+    &fl_algorithm_auto,
+    &fl_algorithm_leiden,
     &fl_algorithm_ser,
     &fl_algorithm_rnp,
     &fl_algorithm_rnp_dc,

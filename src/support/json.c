@@ -57,7 +57,8 @@ static int append_token(const char *token, size_t length, void *out)
 void json_print(fl_buffer *out, json_t *value)
 {
     size_t precision = JSON_REAL_PRECISION((size_t)digits_needed(value, DBL_DIG));
-    if (json_dump_callback(value, append_token, out, JSON_COMPACT | precision) != 0)
+    if (json_dump_callback(value, append_token, out, JSON_COMPACT | JSON_ENCODE_ANY | precision) !=
+        0)
         out->failed = true;
 }
 

@@ -14,7 +14,7 @@ json_t *json_from_seconds(double seconds);
 /* The start of a client's bytes, as a string even if they are not UTF-8. */
 json_t *json_from_bytes(const char *bytes);
 
-/* Appends an object or array without spaces. Reals read back exactly, and 0.1 stays 0.1. */
+/* Appends `value` without spaces. Reals read back exactly, and 0.1 stays 0.1. */
 void json_print(fl_buffer *out, json_t *value);
 
 /* The same, NUL-terminated, in `arena`. NULL, and a failed arena, when out of memory. */
