@@ -80,7 +80,7 @@ def main() -> int:
                 SECTIONS[name](bench)
             except Exception:  # one broken section should not cost the others their figures
                 traceback.print_exc()
-                bench.report.skip(name, "FAILED")
+                bench.report.remark(name, "**failed**")
                 failed = True
             durations.append(f"{name} {time.perf_counter() - start:.0f} s")
     bench.report.finish()

@@ -44,7 +44,8 @@ class Report:
     def cells(self, columns: Sequence[str], cells: Sequence[str]) -> None:
         """Prints a row, and before it a new table's head if the columns have changed."""
         if columns != self.columns:
-            self.finish()
+            if self.columns:
+                self.finish()
             self.columns = columns
             print(f"\n| {' | '.join(columns)} |\n|{' --- |' * len(columns)}")
         padding = [""] * (len(columns) - len(cells))
@@ -85,8 +86,11 @@ class Report:
         times = duration(ours), f"{peer} {duration(theirs)}"
         self.row(work, subject, *times, ratio=theirs / ours, target=target, peak=peak)
 
+    def remark(self, work: str, text: str) -> None:
+        self.cells(self.columns or COLUMNS, [work, text])
+
     def skip(self, work: str, reason: str) -> None:
-        self.cells(self.columns or COLUMNS, [work, f"skipped: {reason}"])
+        self.remark(work, f"skipped: {reason}")
 
     def note(self, text: str) -> None:
         if text not in self.notes:

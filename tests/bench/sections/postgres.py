@@ -19,7 +19,7 @@ ONE_THREAD = "--workers", "1", "--threads", "1"
 @contextmanager
 def temporary_postgres() -> Iterator[str]:
     """The URL of a new cluster, which lives until its command's input closes."""
-    script = Path(__file__).parents[2] / "tests/postgres/with-postgres"
+    script = Path(__file__).parents[3] / "tests/postgres/with-postgres"
     command = [str(script), "sh", "-c", "printenv FAULTLINE_TEST_POSTGRES && cat"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         url = process.stdout.readline().decode().strip() if process.stdout else ""

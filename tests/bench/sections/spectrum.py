@@ -8,7 +8,7 @@ from scipy.sparse.linalg import eigsh
 
 import reference
 from graphs import LARGEST, Graph, karate
-from harness import Bench, compute_time, timed
+from harness import Bench, compute_time, median_time
 from report import Target
 
 TOLERANCE = 1e-7
@@ -36,7 +36,7 @@ def run(bench: Bench) -> None:
             ours = compute_time(server, graph_id, "spectrum", tolerance=TOLERANCE)
             peak = server.take_peak()
         matrix = normalized_adjacency(graph)
-        theirs, expected = timed(second_eigenvalue, matrix)
+        expected, theirs = second_eigenvalue(matrix), median_time(second_eigenvalue, matrix)
         if abs(found - expected) > 2 * TOLERANCE:
             raise RuntimeError(f"{graph}: lambda2 is {found}, and eigsh gives {expected}")
         bench.report.race(
