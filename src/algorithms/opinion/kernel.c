@@ -63,26 +63,30 @@ INLINE float share_of(const view *v, size_t arc, size_t place)
     return v->weighted ? (float)(v->weights[arc] * v->rows[place].inverse_strength) : 1;
 }
 
-INLINE void add_arc(const view *v, line *sum, size_t arc, size_t place)
+INLINE line term(const view *v, size_t arc, size_t place)
 {
     if (v->prefetches)
         PREFETCH(&v->actions[v->neighbors[arc + FL_ARCS_AHEAD]]);
-    add_times(sum, share_of(v, arc, place), &v->actions[v->neighbors[arc]]);
+    return times(share_of(v, arc, place), &v->actions[v->neighbors[arc]]);
 }
 
-/* A row of P s, but for the place's scale. */
+INLINE line two_terms(const view *v, size_t arc, size_t place)
+{
+    return plus(term(v, arc, place), term(v, arc + 1, place));
+}
+
+/* A row of P s, but for the place's scale. Adding in pairs keeps the additions from queueing. */
 INLINE line sum_row(const view *v, size_t place)
 {
-    line even = {0}, odd = {0};
+    line sum = {0};
     size_t arc = v->rows[place].begin, end = v->rows[place].end;
-    for (; arc + 1 < end; arc += 2) {
-        add_arc(v, &even, arc, place);
-        add_arc(v, &odd, arc + 1, place);
-    }
-    if (arc < end)
-        add_arc(v, &even, arc, place);
-    add_times(&even, 1, &odd);
-    return even;
+    for (; arc + 4 <= end; arc += 4)
+        sum = plus(sum, plus(two_terms(v, arc, place), two_terms(v, arc + 2, place)));
+    if (arc + 2 <= end)
+        sum = plus(sum, two_terms(v, arc, place));
+    if ((end - arc) % 2)
+        sum = plus(sum, term(v, end - 1, place));
+    return sum;
 }
 
 /* The Euler step of one node. Gives its new action, and returns its strongest pulls. Since a pull

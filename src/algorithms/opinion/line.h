@@ -20,6 +20,21 @@ INLINE void store(line *target, const line *source)
         target->part[p] = source->part[p];
 }
 
+INLINE line plus(line a, line b)
+{
+    EACH_PART (p)
+        a.part[p] += b.part[p];
+    return a;
+}
+
+INLINE line times(float factor, const line *values)
+{
+    line product;
+    EACH_PART (p)
+        product.part[p] = factor * values->part[p];
+    return product;
+}
+
 INLINE void add_times(line *sum, float factor, const line *values)
 {
     EACH_PART (p)

@@ -46,6 +46,8 @@ static void start_batch(void *argument, size_t index, size_t end, unsigned slot)
         if (fl_is_cancelled(state->context))
             return;
         pruning->integrator.kernel->step(batch);
+        if (index == 0)
+            fl_report_progress(state->context, (double)step / pruning->integrator.schedule.steps);
     }
     state->watches[index].current = false;
     fl_mark_beyond(pruning, (uint32_t)index, &state->watches[index], state->radius);
