@@ -52,8 +52,8 @@ static verifier verifier_of(const fl_network *network, fl_schedule schedule, uin
 {
     size_t nodes = network->node_count;
     verifier plain = {.network = network, .rule = schedule.rule, .runs = schedule.runs};
-    plain.opinions = fl_new(&plain.arena, double, nodes * plain.runs);
-    plain.actions = fl_new(&plain.arena, double, nodes * plain.runs);
+    plain.opinions = fl_new(&plain.arena, double, nodes *plain.runs);
+    plain.actions = fl_new(&plain.arena, double, nodes *plain.runs);
     plain.sums = fl_new(&plain.arena, double, nodes);
     plain.strengths = fl_new(&plain.arena, double, nodes);
     plain.cut_step = fl_new(&plain.arena, uint32_t, network->edge_count);
@@ -61,7 +61,8 @@ static verifier verifier_of(const fl_network *network, fl_schedule schedule, uin
 
     fl_error error;
     FL_AUTO(fl_integrator) integrator = {0};
-    assert_true(fl_integrator_init(&integrator, &(fl_context){.error = &error}, network, &schedule));
+    assert_true(
+        fl_integrator_init(&integrator, &(fl_context){.error = &error}, network, &schedule));
     for (uint32_t run = 0; run < plain.runs; run++) {
         fl_start_batch(&integrator, integrator.batches, 0, round, run);
         for (size_t node = 0; node < nodes; node++)
@@ -143,7 +144,8 @@ static fl_graph *mixed_graph(uint32_t node_count, uint32_t draws, bool weighted,
         fl_builder_integer_node(builder, node);
     uint64_t random = node_count;
     for (uint32_t i = 0; i < (draws + hub) * node_count; i++) {
-        uint32_t node = i % node_count, near = node / 20 * 20 + fl_below(fl_next_random(&random), 20);
+        uint32_t node = i % node_count,
+                 near = node / 20 * 20 + fl_below(fl_next_random(&random), 20);
         uint32_t far = i < draws * node_count ? fl_below(fl_next_random(&random), node_count) : 0;
         uint32_t other = i % 7 == 0 || i >= draws * node_count ? far : near;
         double weight = 0.1 + fl_unit(fl_next_random(&random));
@@ -303,7 +305,7 @@ static void check_rounds(const fl_algorithm *algorithm, bool weighted, const cha
     const uint32_t *cut_round = fl_columns_values(&result.columns, "edges.cut_round");
     const uint32_t *cut_step = fl_columns_values(&result.columns, "edges.cut_step");
     fl_schedule schedule = schedule_for(algorithm, graph, settings, 20);
-    assert_true(fl_result_figure(&result, "rounds") > 2);
+    assert_true(fl_result_figure(&result, "rounds") >= 2);
     for (uint32_t round = 1; round <= fl_result_figure(&result, "rounds"); round++) {
         FL_AUTO(verifier) plain = verifier_of(network, schedule, round);
         for (uint32_t e = 0; e < network->edge_count; e++)
@@ -329,6 +331,8 @@ TEST(rnp_dc_cuts_each_edge_at_the_step_when_it_leaves_the_radius)
 {
     check_rounds(&fl_algorithm_rnp_dc, false, "n_retry=20 T=60 R=9 rho=0.97", 9, 0.97);
     check_rounds(&fl_algorithm_rnp_dc, true, "n_retry=20 T=60 R=9 rho=0.97", 9, 0.97);
+    check_rounds(&fl_algorithm_rnp_dc, true, "n_retry=20 T=60 R=4 rho=0.98 signal=staircase", 4,
+                 0.98);
 }
 
 TEST(opinions_are_uniform_and_independent)

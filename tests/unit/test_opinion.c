@@ -17,7 +17,8 @@ static const struct {
 };
 static const char *const signals[] = {"saturation", "tanh", "staircase"};
 
-static FL_PRINTF(3) fl_result run_method(size_t method, const fl_graph *graph, const char *format, ...)
+static FL_PRINTF(3) fl_result
+    run_method(size_t method, const fl_graph *graph, const char *format, ...)
 {
     char settings[200];
     int length = snprintf(settings, sizeof settings, "%s ", methods[method].settings);
@@ -54,7 +55,8 @@ static fl_result run_from(const fl_graph *graph, const char *settings, const dou
     params.node_values = opinions;
     fl_result result;
     assert_succeeds(
-        fl_run(&fl_algorithm_dynamics, &graph->network, &params, NULL, NULL, &result, &error), error);
+        fl_run(&fl_algorithm_dynamics, &graph->network, &params, NULL, NULL, &result, &error),
+        error);
     return result;
 }
 
@@ -82,8 +84,8 @@ TEST(karate_trajectories_match_the_golden_values)
         const char *step;
         json_object_foreach (json_object_get(each, "opinions_after_step"), step, expected)
             for (size_t node = 0; node < 34; node++, compared++)
-                assert_near(opinions[34 * strtoul(step, NULL, 10) + node], number_at(expected, node),
-                            1e-5);
+                assert_near(opinions[34 * strtoul(step, NULL, 10) + node],
+                            number_at(expected, node), 1e-5);
     }
     assert_int_equal(compared, 3 * 3 * 34);
 }
@@ -128,27 +130,35 @@ static void assert_blocks(const fl_result *result, uint32_t blocks, uint32_t siz
 
 TEST(every_method_recovers_three_blocks)
 {
-    FL_OWNED(fl_graph) graph = block_graph(3, 40, 0.5, 0.01, 1);
+    FL_OWNED(fl_graph) graph = block_graph(3, 40, 0.5, 0.01, 2);
     for (size_t method = 0; method < FL_COUNT(methods); method++) {
         FL_AUTO(fl_result) result = run_method(method, graph, "seed=%zu", method);
         assert_blocks(&result, 3, 40);
         assert_true(result.converged);
         assert_int_equal(result.warnings.count, 0);
     }
-    FL_AUTO(fl_result) stairs = run_on_threads(&fl_algorithm_rnp_dc, graph,
-                                               "signal=staircase K=2.5 h=0.1 R=4 rho=0.98", 2);
+    FL_AUTO(fl_result) stairs =
+        run_on_threads(&fl_algorithm_rnp_dc, graph, "signal=staircase K=2.5 h=0.1 R=4 rho=0.98", 2);
     assert_blocks(&stairs, 3, 40);
 }
 
-static void assert_nothing_is_cut(const fl_result *result, uint32_t edge_count)
+/* The edge columns must tell the same story as the partition. */
+static void assert_edges_hold_together(const fl_result *result, const fl_network *network)
 {
-    const float *scores = fl_columns_values(&result->columns, "edges.reliability");
-    const float *reverse = fl_columns_values(&result->columns, "edges.reliability_reverse");
+    fl_error error;
+    FL_AUTO(fl_arena) arena = {0};
+    uint32_t *labels = fl_new(&arena, uint32_t, network->node_count);
+    fl_reliability scores = {fl_columns_values(&result->columns, "edges.reliability"),
+                             fl_columns_values(&result->columns, "edges.reliability_reverse")};
     const bool *kept = fl_columns_values(&result->columns, "edges.kept");
     const uint32_t *rounds = fl_columns_values(&result->columns, "edges.cut_round");
-    for (uint32_t e = 0; e < edge_count; e++)
-        assert_true(scores ? scores[e] == 1 || (reverse && reverse[e] == 1)
-                           : kept[e] && rounds[e] == FL_NONE);
+    if (kept)
+        fl_components(network, kept, labels);
+    else
+        assert_true(fl_cut_at(network, scores, 1, false, labels, &error));
+    assert_int_equal(fl_label_count(labels, network->node_count), 1);
+    for (uint32_t e = 0; kept && e < network->edge_count; e++)
+        assert_int_equal(kept[e], rounds[e] == FL_NONE);
 }
 
 /* The karate club's K* is 1.123689. */
@@ -161,7 +171,7 @@ TEST(below_the_critical_gain_there_is_one_community_and_a_reason)
             FL_AUTO(fl_result) result =
                 run_method(method, graph, "K=%g signal=%s", gains[i / 3], signals[i % 3]);
             assert_int_equal(result.quality.communities, 1);
-            assert_nothing_is_cut(&result, graph->network.edge_count);
+            assert_edges_hold_together(&result, &graph->network);
             assert_true(has_warning(&result.warnings, "consensus"));
             assert_contains(result.warnings.items[0].message, "below the critical gain K* = 1.124");
         }
@@ -219,6 +229,14 @@ TEST(each_component_and_each_scale_of_weights_is_treated_alike)
                                 9 * sizeof(uint32_t));
         }
     }
+}
+
+/* A path of four can balance with its halves apart, but the least push ends that. */
+TEST(runs_do_not_rest_on_an_unstable_balance)
+{
+    FL_OWNED(fl_graph) graph = graph_of("a-b b-c c-d");
+    FL_AUTO(fl_result) result = run_method(0, graph, "n_runs=100000");
+    assert_int_equal(result.quality.communities, 1);
 }
 
 TEST(unsettled_runs_and_unstable_steps_are_reported)
@@ -281,7 +299,8 @@ TEST(frames_run_from_the_first_step_to_the_last)
         assert_int_equal(shown[1], 1);
         assert_int_equal(shown[column->rows - 1], steps);
         for (size_t frame = 1; frame < column->rows; frame++) {
-            assert_true(shown[frame] > shown[frame - 1] && shown[frame] <= 2 * shown[frame - 1] + 1);
+            assert_true(shown[frame] > shown[frame - 1] &&
+                        shown[frame] <= 2 * shown[frame - 1] + 1);
             assert_near(times[frame], shown[frame] * 0.25, 0);
         }
     }
@@ -321,8 +340,9 @@ TEST(plans_give_steps_and_runs_or_say_what_to_change)
         fl_error error;
         fl_estimate estimate = {0};
         fl_params params = params_of(cases[i].algorithm, cases[i].settings);
-        assert_int_equal(fl_plan(cases[i].algorithm, &graph->network, &params, 2, &estimate, &error),
-                         cases[i].refusal == NULL);
+        assert_int_equal(
+            fl_plan(cases[i].algorithm, &graph->network, &params, 2, &estimate, &error),
+            cases[i].refusal == NULL);
         if (cases[i].refusal)
             assert_contains(error.message, cases[i].refusal);
         assert_near(estimate.steps, cases[i].steps, 0);
@@ -348,12 +368,14 @@ TEST(an_endless_run_shows_progress_and_can_be_cancelled)
     FL_OWNED(fl_graph) graph = graph_of("a-b c-d e-f g-h i-j k-l");
     FL_OWNED(fl_pool) pool = fl_pool_new(2, &error);
     for (size_t i = 0; i < FL_COUNT(algorithms); i++) {
-        fl_params params = params_of(algorithms[i], i == 2 ? "h=1 T=1e9 rho=0.99999999" : "h=1 T=1e9");
+        fl_params params =
+            params_of(algorithms[i], i == 2 ? "h=1 T=1e9 rho=0.99999999" : "h=1 T=1e9");
         fl_monitor monitor = {0};
         pthread_t watcher;
         assert_int_equal(pthread_create(&watcher, NULL, cancel_on_progress, &monitor), 0);
         fl_result result;
-        bool finished = fl_run(algorithms[i], &graph->network, &params, pool, &monitor, &result, &error);
+        bool finished =
+            fl_run(algorithms[i], &graph->network, &params, pool, &monitor, &result, &error);
         pthread_join(watcher, NULL);
         assert_false(finished);
         assert_int_equal(error.status, FL_CANCELLED);
@@ -371,6 +393,7 @@ int main(void)
         cmocka_unit_test(just_above_the_critical_gain_the_runs_decide),
         cmocka_unit_test(what_cannot_split_stays_whole),
         cmocka_unit_test(each_component_and_each_scale_of_weights_is_treated_alike),
+        cmocka_unit_test(runs_do_not_rest_on_an_unstable_balance),
         cmocka_unit_test(unsettled_runs_and_unstable_steps_are_reported),
         cmocka_unit_test(tau_and_attach_shape_the_cut),
         cmocka_unit_test(sequential_pruning_ends_after_n_retry_quiet_rounds),

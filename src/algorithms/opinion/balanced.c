@@ -7,11 +7,7 @@
 
 static fl_schedule schedule_of(uint32_t runs)
 {
-    return (fl_schedule){
-        .rule = {.signal = FL_SATURATION, .gain = 4, .step_size = 0.36F, .tolerance = FL_SETTLED},
-        .steps = 28,
-        .runs = runs,
-    };
+    return (fl_schedule){.rule = fl_rule_of(FL_SATURATION, 4, 0.36F, 0), .steps = 28, .runs = runs};
 }
 
 static double strength_of(const fl_row *row)

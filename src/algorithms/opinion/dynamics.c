@@ -2,8 +2,9 @@
 #include "algorithms/opinion/radius.h"
 
 #include <faultline/partition.h>
+#include <float.h>
 
-/* No opinion rests above this, and none is left to decay into slow denormal numbers. */
+/* A replay rests only where a float could not move, so the faintest start still grows. */
 #define NEGLIGIBLE_PULL 1e-24F
 
 static const fl_param param_start = {
@@ -43,7 +44,9 @@ static bool cuts_edges(const fl_params *params)
 static fl_schedule schedule_of(const fl_params *params)
 {
     fl_schedule schedule = fl_schedule_of(params, 1);
-    schedule.rule.tolerance = NEGLIGIBLE_PULL;
+    schedule.rule.fine_tolerance = NEGLIGIBLE_PULL;
+    schedule.rule.coarse_tolerance =
+        fminf(schedule.rule.coarse_tolerance, FLT_EPSILON / schedule.rule.step_size);
     schedule.prunable = cuts_edges(params);
     return schedule;
 }

@@ -4,7 +4,29 @@
 #include "algorithms/opinion/node_set.h"
 #include "core/random.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
+
+/* A run has settled once |P s − x| is nowhere above this. */
+#define SETTLED 1e-4F
+
+/* Where actions respond, a small pull may be the start of an escape from an unstable balance, so
+ * only rounding noise, or a pull too weak to change a float, counts as rest. */
+fl_rule fl_rule_of(fl_signal signal, float gain, float step_size, float levels)
+{
+    float responsive = signal == FL_SATURATION ? fminf(1 / gain + SETTLED, 1) : 1;
+    float noise = FLT_EPSILON * fmaxf(2, responsive / step_size);
+    return (fl_rule){
+        .signal = signal,
+        .gain = gain,
+        .step_size = step_size,
+        .levels = levels,
+        .responsive = responsive,
+        .fine_tolerance = fminf(noise, SETTLED),
+        .coarse_tolerance = SETTLED,
+    };
+}
 
 const fl_kernel *fl_choose_kernel(void)
 {
@@ -77,7 +99,7 @@ void fl_finish_batch(fl_integrator *integrator, fl_batch *batch)
 {
     if (!batch->moving || integrator->unsettled)
         return;
-    batch->rule.tolerance = FL_SETTLED;
+    batch->rule.fine_tolerance = batch->rule.coarse_tolerance = SETTLED;
     integrator->kernel->step(batch);
     if (batch->moving)
         integrator->unsettled = true;

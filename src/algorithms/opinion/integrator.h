@@ -8,8 +8,7 @@
 
 #include "algorithms/opinion/kernel.h"
 
-/* A run has settled once |P s − x| is nowhere above this. */
-#define FL_SETTLED 1e-4F
+fl_rule fl_rule_of(fl_signal signal, float gain, float step_size, float levels);
 
 typedef struct {
     fl_rule rule;

@@ -89,8 +89,8 @@ INLINE line sum_row(const view *v, size_t place)
     return sum;
 }
 
-/* The Euler step of one node. Gives its new action, and returns its strongest pulls. Since a pull
- * within the tolerance moves nothing, no opinion decays into slow denormal numbers. */
+/* The Euler step of one node. Gives its new action, and returns its strongest pulls, which are 0 if
+ * it rests. Resting also keeps opinions from decaying into slow denormal numbers. */
 INLINE vector move(const view *v, size_t place, const line *sum, const line *mean, line *action)
 {
     line opinion;
@@ -98,8 +98,12 @@ INLINE vector move(const view *v, size_t place, const line *sum, const line *mea
     float scale = v->scales[place];
     EACH_PART (p) {
         vector before = v->opinions[place].part[p];
-        vector pull = scale * sum->part[p] - mean->part[p] - before, size = magnitude(pull);
-        opinion.part[p] = before + where(size > v->rule.tolerance, v->rule.step_size * pull);
+        vector pull = scale * sum->part[p] - mean->part[p] - before;
+        vector coarse =
+            where(magnitude(before) > v->rule.responsive, splat(v->rule.coarse_tolerance));
+        integers moves = magnitude(pull) > maximum(coarse, splat(v->rule.fine_tolerance));
+        opinion.part[p] = before + where(moves, v->rule.step_size * pull);
+        vector size = where(moves, magnitude(pull));
         strongest = p == 0 ? size : maximum(strongest, size);
     }
     store(&v->opinions[place], &opinion);
@@ -118,12 +122,12 @@ INLINE size_t dense_step(fl_batch *batch, const view *v, const line *mean)
     }
     batch->actions = (fl_lanes *)v->spare;
     batch->spare = (fl_lanes *)v->actions;
-    batch->moving = any_above(strongest, v->rule.tolerance);
+    batch->moving = any_positive(strongest);
     batch->changed_count = v->node_count;
 
     size_t arcs = 0, stride = v->node_count / SAMPLES | 1;
     for (size_t place = stride / 2; place < v->node_count; place += stride) {
-        size_t changed = any_above(widest_gaps(&v->actions[place], &v->spare[place]), 0);
+        size_t changed = any_positive(widest_gaps(&v->actions[place], &v->spare[place]));
         arcs += changed * fl_row_length(&v->rows[place]);
     }
     return arcs * stride;
@@ -142,9 +146,9 @@ INLINE void move_awake(fl_batch *batch, const view *v, const line *mean)
                 v->spare[place] = sum_row(v, place);
             line action;
             vector pulls = move(v, place, &v->spare[place], mean, &action);
-            still_awake |= (uint64_t)any_above(pulls, v->rule.tolerance) << place % 64;
+            still_awake |= (uint64_t)any_positive(pulls) << place % 64;
             changed[changed_count] = place;
-            changed_count += any_above(widest_gaps(&action, &v->actions[place]), 0);
+            changed_count += any_positive(widest_gaps(&action, &v->actions[place]));
         }
         awake[word] = still_awake;
         any_awake |= still_awake;

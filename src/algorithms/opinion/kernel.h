@@ -19,7 +19,9 @@ typedef enum { FL_SATURATION, FL_TANH, FL_STAIRCASE } fl_signal;
 typedef struct {
     fl_signal signal;
     float gain, step_size, levels;
-    float tolerance;     /* an opinion stays where it is unless |P s − x| is above this */
+    /* An opinion rests while |P s − x| is within a tolerance: the fine one if |x| is within
+     * `responsive`, where the action would follow, and else the coarse one. */
+    float responsive, fine_tolerance, coarse_tolerance;
     const float *masses; /* by place; if not NULL, the actions' mean by these is taken from P s */
 } fl_rule;
 

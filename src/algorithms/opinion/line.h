@@ -50,9 +50,9 @@ INLINE vector widest_gaps(const line *a, const line *b)
     return gaps;
 }
 
-INLINE bool any_above(vector values, float bound)
+INLINE bool any_positive(vector values)
 {
-    return below(splat(bound), values) != 0;
+    return below(splat(0), values) != 0;
 }
 
 /* Lambert's continued fraction gives tanh(z/2) as p/q, and doubling that gives tanh z to 3e-7. */

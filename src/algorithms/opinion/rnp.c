@@ -26,7 +26,6 @@ static fl_schedule schedule_of(const fl_params *params)
     double runs = is_sequential(params) ? 1 : fl_params_get(params, "n_retry");
     fl_schedule schedule = fl_schedule_of(params, runs);
     schedule.prunable = true;
-    fl_resolve_gap(&schedule.rule, LEAST_GAP);
     return schedule;
 }
 

@@ -28,7 +28,6 @@ static fl_schedule schedule_of(const fl_params *params)
 {
     fl_schedule schedule = fl_schedule_of(params, fl_params_get(params, "n_retry"));
     schedule.prunable = schedule.lockstep = true;
-    fl_resolve_gap(&schedule.rule, fl_radius_at(fl_radius_of(params), schedule.steps - 1));
     return schedule;
 }
 

@@ -49,9 +49,7 @@ static bool scores_each_way(const fl_params *params)
 
 static fl_schedule schedule_of(const fl_params *params)
 {
-    fl_schedule schedule = fl_schedule_of(params, fl_params_get(params, "n_runs"));
-    fl_resolve_gap(&schedule.rule, (float)fl_params_get(params, "epsilon"));
-    return schedule;
+    return fl_schedule_of(params, fl_params_get(params, "n_runs"));
 }
 
 static fl_estimate estimate(const fl_network *network, const fl_params *params, unsigned threads)

@@ -1,8 +1,6 @@
 /* Describes the shared parameters, and turns their values into a schedule and an estimate. */
 #include "algorithms/opinion/settings.h"
 
-#include <float.h>
-
 #define MAX_STEPS 1e9
 
 const fl_param fl_param_gain = {
@@ -96,22 +94,12 @@ bool fl_prepare_opinions(const fl_network *network, fl_params *params, fl_error 
     return true;
 }
 
-/* An opinion at rest leaves its action up to about K times the tolerance from where it would end.
- * But a pull that rounds away to nothing has to count as rest. */
-void fl_resolve_gap(fl_rule *rule, float gap)
-{
-    float wanted = gap / (20 * rule->gain), smallest_felt = FLT_EPSILON / rule->step_size;
-    rule->tolerance = fminf(rule->tolerance, fmaxf(wanted, smallest_felt));
-}
-
 fl_schedule fl_schedule_of(const fl_params *params, double runs)
 {
     return (fl_schedule){
-        .rule.signal = (fl_signal)fl_params_get(params, "signal"),
-        .rule.gain = (float)fl_params_get(params, "K"),
-        .rule.step_size = (float)fl_params_get(params, "h"),
-        .rule.levels = (float)fl_params_get(params, "n_levels"),
-        .rule.tolerance = FL_SETTLED,
+        .rule = fl_rule_of((fl_signal)fl_params_get(params, "signal"),
+                           (float)fl_params_get(params, "K"), (float)fl_params_get(params, "h"),
+                           (float)fl_params_get(params, "n_levels")),
         .steps = (uint32_t)steps_of(params),
         .runs = (uint32_t)runs,
     };

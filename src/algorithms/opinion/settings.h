@@ -22,9 +22,6 @@ bool fl_prepare_opinions(const fl_network *network, fl_params *params, fl_error 
 /* Of prepared parameters. */
 fl_schedule fl_schedule_of(const fl_params *params, double runs);
 
-/* Lowers the rule's tolerance as far as it takes to tell apart actions that differ by `gap`. */
-void fl_resolve_gap(fl_rule *rule, float gap);
-
 /* For `rounds` rounds. The caller adds the memory that it takes beyond integrator and result. */
 fl_estimate fl_estimate_opinions(const fl_network *network, const fl_schedule *schedule,
                                  unsigned threads, double rounds, double result_bytes);
