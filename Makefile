@@ -11,7 +11,8 @@ BUILD ?= build$(if $(SANITIZE),/$(firstword $(subst $(comma), ,$(SANITIZE))))
 CFLAGS ?= $(if $(SANITIZE),-O1,-O3) -g
 
 LIBRARIES := libmicrohttpd jansson sqlite3 libsodium zlib expat
-WITH_POSTGRES ?= $(shell pkg-config --exists libpq 2>/dev/null && echo yes)
+WITH_POSTGRES ?= $(shell pkg-config --exists libpq 2>/dev/null && echo yes || echo no)
+WITH_POSTGRES := $(WITH_POSTGRES)
 ifeq ($(WITH_POSTGRES),yes)
 LIBRARIES += libpq
 DEFINES += -DWITH_POSTGRES
@@ -38,8 +39,19 @@ ARCHIVES := $(BUILD)/libservice.a $(BUILD)/libfaultline.a
 
 include $(sort $(shell find src -name rules.mk))
 
-.PHONY: all clean help
+.PHONY: all run demo install dist clean help
 all: $(BUILD)/faultline $(BUILD)/libfaultline.a ## build the server and the library; installs nothing
+
+# Packages come first and the rest is a second make, which then finds them.
+run: ## install missing packages, build, and serve on 127.0.0.1:8080; takes ARGS=
+	@.ci/packages build
+	@$(MAKE) all
+	@exec $(BUILD)/faultline serve $(ARGS)
+
+demo: ## find the communities of the karate club, and print them
+	@.ci/packages build client
+	@$(MAKE) all
+	@api/demo $(BUILD)/faultline
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -55,6 +67,26 @@ $(BUILD)/%.a:
 $(BUILD)/faultline: $(BUILD)/src/main.o $(ARCHIVES)
 	@echo "  LD  $@"
 	@$(LINK) $^ $(LDLIBS) -o $@
+
+# So that installing libpq later is noticed.
+$(call objects_of,$(wildcard src/store/*.c)): $(BUILD)/postgres-$(WITH_POSTGRES).stamp
+$(BUILD)/postgres-%.stamp:
+	@mkdir -p $(@D) && rm -f $(BUILD)/postgres-*.stamp && touch $@
+
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/.*FL_VERSION "\(.*\)"/\1/p' include/faultline/faultline.h)
+
+install: all ## install the server, the library, its headers and faultline.pc; takes PREFIX=
+	install -D -t '$(DESTDIR)$(PREFIX)/bin' $(BUILD)/faultline
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/lib' $(BUILD)/libfaultline.a
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/include/faultline' include/faultline/*.h
+	install -d '$(DESTDIR)$(PREFIX)/lib/pkgconfig'
+	sed 's|@PREFIX@|$(abspath $(PREFIX))|; s|@VERSION@|$(VERSION)|' src/faultline.pc.in \
+		> '$(DESTDIR)$(PREFIX)/lib/pkgconfig/faultline.pc'
+
+dist: ## pack the last commit as build/faultline-VERSION.tar.gz
+	@mkdir -p build
+	git archive --prefix=faultline-$(VERSION)/ -o build/faultline-$(VERSION).tar.gz HEAD
 
 include $(sort $(shell find tests -name rules.mk -not -path '*/node_modules/*'))
 

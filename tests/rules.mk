@@ -13,10 +13,19 @@ $(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra $(WERROR)
 $(BUILD)/tests/%.o: DEFINES += -I.
 $(BUILD)/tests/%.o: CFLAGS := -O1 -g
 
+$(BUILD)/tests/unit/test_out_of_memory: LDFLAGS += -Wl,--wrap=calloc,--wrap=realloc,--wrap=free
+
 $(BUILD)/libtests.a: $(call objects_of,$(TEST_HELPERS))
 
 $(BUILD)/tests/%: $(BUILD)/tests/%.o $(BUILD)/libtests.a $(ARCHIVES)
 	@$(LINK) $^ $(LDLIBS) $(shell pkg-config --libs cmocka libcurl) -o $@
+
+.PHONY: test tests
+test: ## install missing packages, build, and run the unit and API tests; takes SANITIZE=
+	@.ci/packages build client test
+	@$(MAKE) --output-sync=target all tests
+
+tests: $(API_TESTS) $(UNIT_TESTS)
 
 unit-%: $(BUILD)/tests/unit/test_%
 	@$<
@@ -30,6 +39,20 @@ C_FILES = $(sort $(shell find include src tests api -name '*.[ch]' -not -path '*
 tidy/%:
 	@clang-tidy --quiet $* -- $(LANGUAGE) -I. $(TIDY_FLAGS) 2>/dev/null
 
-.PHONY: format
+.PHONY: format lint lint-c lint-shell lint-contract
+lint: ## check the style and types of all C, Python, JavaScript and shell, and the contract
+	@.ci/packages build test lint
+	@$(MAKE) --output-sync=target lint-python lint-web lint-shell lint-contract lint-c
+
+lint-c: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-shell:
+	shellcheck -x $$(grep -rlE '^#!.*/(env )?(ba)?sh' .ci api docker tests --exclude-dir=node_modules)
+
+lint-contract:
+	REDOCLY_TELEMETRY=off REDOCLY_SUPPRESS_UPDATE_NOTICE=true npx --yes @redocly/cli@2.83.0 lint \
+		--extends recommended-strict api/openapi.yaml
+
 format: ## format all C
 	clang-format -i $(C_FILES)
