@@ -77,7 +77,7 @@ def run(bench: Bench) -> None:
 def run_fidelity(bench: Bench) -> None:
     seeds = [fresh_seed() for _ in range(bench.scaled(20, least=2))]
     with ProcessPoolExecutor() as pool, bench.server() as server:
-        for graph in (bench.planted(500, mixing) for mixing in (0.1, 0.2, 0.3)):
+        for graph in (bench.planted(1_000, mixing) for mixing in (0.2, 0.3, 0.35)):
             graph_id = server.upload(graph.document(with_truth=True))
             for name, detect in REFERENCES.items():
                 ours = mean(server.run(graph_id, name, seed=s)["summary"]["nmi"] for s in seeds)

@@ -31,7 +31,7 @@ def time_reference(algorithm: str, graph: Graph) -> Case:
 
 
 def planted_cases(algorithm: str, graphs: list[Graph]) -> list[Case]:
-    if algorithm not in PRUNERS:
+    if algorithm != "rnp_dc":  # which alone would take minutes on the largest
         return [time_reference(algorithm, graph) for graph in graphs]
     *smaller, largest = graphs
     cases = [time_reference(algorithm, graph) for graph in smaller]
@@ -52,8 +52,8 @@ def race(
 def run(bench: Bench) -> None:
     bench.report.note(
         f"SER, RNP and RNP-DC have h = {H} on both sides, and NumPy uses one core. Where it is "
-        "scaled, SER's time is that of one of its batches of runs times their number, and RNP's "
-        "and RNP-DC's is that of the graph ten times smaller times the ratio of their edges."
+        "scaled, SER's time is that of one of its batches of runs times their number, and "
+        "RNP-DC's is that of the graph ten times smaller times the ratio of their edges."
     )
     paths: dict[str, dict[str, str]] = {"": {}}
     if " avx2" in Path("/proc/cpuinfo").read_text():

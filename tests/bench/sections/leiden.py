@@ -13,7 +13,6 @@ from harness import Bench, compute_time, fresh_seed, median_of, median_time, tim
 from report import Target, duration
 from server import Server
 
-SEEDS = 5
 IGRAPH = "igraph Leiden"
 
 
@@ -28,8 +27,14 @@ class Outcome:
         return f"{duration(self.seconds)}, Q {self.modularity:.4f}"
 
 
-def our_leiden(server: Server, graph_id: str) -> Outcome:
-    jobs = [server.run(graph_id, "leiden", seed=fresh_seed()) for _ in range(SEEDS)]
+def seeds_for(graph: Graph) -> range:
+    """On a small graph, the mean modularity of five seeds varies by more than the target allows."""
+    return range(50 if len(graph.edges) < 20_000 else 5)
+
+
+def our_leiden(server: Server, graph: Graph) -> Outcome:
+    graph_id = server.upload(graph.document())
+    jobs = [server.run(graph_id, "leiden", seed=fresh_seed()) for _ in seeds_for(graph)]
     return Outcome(
         median(job["timings"]["compute_s"] for job in jobs),
         mean(job["summary"]["modularity"] for job in jobs),
@@ -38,7 +43,7 @@ def our_leiden(server: Server, graph_id: str) -> Outcome:
 
 def igraph_leiden(graph: Graph) -> Outcome:
     network = peers.to_igraph(graph)
-    runs = [timed(peers.leiden, network) for _ in range(SEEDS)]
+    runs = [timed(peers.leiden, network) for _ in seeds_for(graph)]
     return Outcome(
         median(seconds for seconds, _ in runs),
         mean(network.modularity(labels, peers.weight_name(network)) for _, labels in runs),
@@ -48,11 +53,12 @@ def igraph_leiden(graph: Graph) -> Outcome:
 def race_leiden(bench: Bench, graph: Graph, target: Target | None) -> Outcome:
     """Returns igraph's outcome."""
     with bench.server() as server:
-        ours, peak = our_leiden(server, server.upload(graph.document())), server.take_peak()
+        ours, peak = our_leiden(server, graph), server.take_peak()
     theirs, row, subject = igraph_leiden(graph), bench.report.row, str(graph)
     speed, quality = theirs.seconds / ours.seconds, ours.modularity / theirs.modularity
     row("`leiden`", subject, str(ours), f"{IGRAPH} {theirs}", ratio=speed, target=target, peak=peak)
     row("`leiden`: Q over igraph's", subject, ratio=quality, target=Target(0.997))
+    bench.report.note("Q is the mean modularity of five seeds, or of 50 below 20,000 edges.")
     if target:
         race_networkit(bench, graph, ours)
     return theirs

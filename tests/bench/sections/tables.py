@@ -4,19 +4,28 @@ import csv
 import gzip
 import io
 import json
+from collections.abc import Callable
 
 import igraph
 
+import peers
 from graphs import Graph, karate
 from harness import Bench, median_time
 from report import duration, figure
 from server import Server
 
-# What to fetch from a job of each algorithm.
+# Below this, a request costs more than its content, and a writer in-process is no peer.
+SHORT_REPLY_BYTES = 100_000
+
 LEIDEN_TABLES = (
-    *("partition", "partition?format=csv", "communities", "community_links", "levels"),
-    *("edges", "edges?format=csv"),
-    *("export?format=json", "export?format=cytoscape", "export?format=graphml"),
+    "partition",
+    "partition?format=csv",
+    "levels",
+    "edges",
+    "edges?format=csv",
+    "export?format=json",
+    "export?format=cytoscape",
+    "export?format=graphml",
 )
 OTHER_TABLES = {
     "ser": ("series", "partition?tau=0.9", "edges?sort=reliability&limit=100"),
@@ -41,6 +50,9 @@ def race(bench: Bench, server: Server, graph: Graph, work: str, path: str) -> No
     server.take_peak()
     ours = median_time(server.request, "GET", path)
     peak, body = server.take_peak(), server.request("GET", path)
+    if len(body) < SHORT_REPLY_BYTES:
+        bench.report.row(work, str(graph), duration(ours), peak=peak)
+        return
     peer, theirs = peer_time(bench, path, body)
     bench.report.row(
         work,
@@ -52,12 +64,36 @@ def race(bench: Bench, server: Server, graph: Graph, work: str, path: str) -> No
     )
 
 
+def race_summaries(bench: Bench, server: Server, graph: Graph, job: str, other: str) -> None:
+    """What has to be worked out, against the nearest thing that igraph offers."""
+    network = peers.to_igraph(graph)
+    first, second = (
+        igraph.VertexClustering(
+            network, [row["community"] for row in server.get(path)["partition"]]
+        )
+        for path in (f"/v1/jobs/{job}/partition", f"/v1/jobs/{other}/partition")
+    )
+    rivals: list[tuple[str, str, Callable[[], object]]] = [
+        ("communities", "`crossing`", first.crossing),
+        ("community_links", "`cluster_graph`", first.cluster_graph),
+        (f"compare/{other}", "NMI alone", lambda: first.compare_to(second, "nmi")),
+    ]
+    for table, name, rival in rivals:
+        server.take_peak()
+        ours, peak = (
+            median_time(server.request, "GET", f"/v1/jobs/{job}/{table}"),
+            server.take_peak(),
+        )
+        work = f"`{table.split('/')[0]}` of `leiden`"
+        bench.report.race(work, str(graph), ours, f"igraph {name}", median_time(rival), peak=peak)
+
+
 def race_large(bench: Bench, server: Server, graph: Graph) -> None:
     graph_id = server.upload(graph.document())
     job, other = (server.run(graph_id, "leiden", seed=seed)["id"] for seed in (1, 2))
     for table in LEIDEN_TABLES:
         race(bench, server, graph, f"`{table}` of `leiden`", f"/v1/jobs/{job}/{table}")
-    race(bench, server, graph, "`compare`", f"/v1/jobs/{job}/compare/{other}?include=changes")
+    race_summaries(bench, server, graph, job, other)
 
     path = f"/v1/jobs/{job}/edges"
     ours = median_time(server.request, "GET", path, encoding="gzip")
@@ -68,8 +104,8 @@ def race_large(bench: Bench, server: Server, graph: Graph) -> None:
 
 def run(bench: Bench) -> None:
     bench.report.note(
-        "The peer of a table or export only writes out what it already holds in memory. The server "
-        "also works the rows out and sends them, which is all the time of the short tables."
+        "The peer of a long table or an export only writes out what it already holds in memory. "
+        "The server also works the rows out and sends them."
     )
     with bench.server() as server:
         race_large(bench, server, bench.million())
