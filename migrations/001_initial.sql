@@ -48,10 +48,11 @@ CREATE TABLE jobs (
     problem         TEXT
 );
 CREATE INDEX jobs_by_status ON jobs (status, sequence);
-CREATE INDEX jobs_by_graph ON jobs (graph_id, sequence);
+CREATE INDEX jobs_by_graph ON jobs (graph_id, sequence, algorithm);
 CREATE INDEX jobs_by_algorithm ON jobs (algorithm, sequence);
 CREATE INDEX jobs_by_update ON jobs (updated_at);
-CREATE INDEX jobs_small_and_queued ON jobs (status, small, sequence) WHERE status = 'queued';
+CREATE INDEX jobs_small_and_queued ON jobs ({status, small, |}sequence)
+    WHERE status = 'queued' AND small = 1;
 CREATE UNIQUE INDEX jobs_by_key ON jobs (idempotency_key) WHERE idempotency_key IS NOT NULL;
 -- A prefix, because an entry of a PostgreSQL index has at most 2,704 bytes.
 CREATE INDEX jobs_by_name ON jobs (substr(name, 1, 200), sequence) WHERE name IS NOT NULL;
@@ -73,6 +74,12 @@ CREATE TABLE loose_storage (
 CREATE INDEX loose_storage_by_expiry ON loose_storage (expires_at);
 
 {|
+-- Whatever the statistics say, a claim must find this cheaper than a walk along the primary key.
+CREATE INDEX jobs_queued ON jobs (sequence) WHERE status = 'queued';
+
+-- Every job leaves dead rows at the head of the queue, where claims have to step over them.
+ALTER TABLE jobs SET (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 5000);
+
 -- Compressing chunks costs more time than writing them.
 ALTER TABLE chunks ALTER bytes SET STORAGE EXTERNAL;
 

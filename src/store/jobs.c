@@ -84,7 +84,8 @@ static void write_list_query(const job_filter *filter, fl_buffer *text)
     bool rare_status = filter->status && read_status(filter->status) != JOB_SUCCEEDED;
     const condition conditions[] = {
         {filter->updated_after != 0, "updated_at > $1", NULL},
-        {filter->name != NULL, "substr(name, 1, 200) = substr($2, 1, 200) AND name = $2",
+        {filter->name != NULL,
+         "name IS NOT NULL AND substr(name, 1, 200) = substr($2, 1, 200) AND {+|}name = $2",
          "{+|}name = $2"},
         {rare_status, "status = $3", "{+|}status = $3"},
         {filter->graph_id != NULL, "graph_id = $4", "{+|}graph_id = $4"},

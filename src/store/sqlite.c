@@ -321,8 +321,16 @@ static bool become_writer(sqlite_connection *self, database_use use, const char 
     return run_script(self, "PRAGMA journal_mode = WAL", error);
 }
 
+/* The statistics put one lock around every allocation of every connection. */
+static void skip_memory_statistics(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 static void *connect_to_file(const database_config *config, bool writer, fl_error *error)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, skip_memory_statistics);
     char path[PATH_MAX];
     if (!find_file(config, path, error))
         return NULL;

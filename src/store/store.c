@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const double MAINTENANCE_S = 0.1; /* for each of its tasks */
+static const double MAINTENANCE_S = 0.25; /* for each of its tasks */
 
 /* ---- Changes ---- */
 

@@ -1,6 +1,8 @@
 /* What an operator meets: the wrong database, a full disk, backups and moves. */
 #include "tests/unit/store_fixture.h"
 
+#include <sched.h>
+#include <sys/mount.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -147,6 +149,49 @@ TEST(a_write_that_the_system_refuses_loses_nothing)
     assert_string_equal(claim(t)->id, job->id);
 }
 
+static bool unmount(void *folder)
+{
+    return umount2(folder, MNT_DETACH) == 0;
+}
+
+/* Seen by this process and its children alone. Skips the test without the right to mount. */
+static const char *small_disk(void)
+{
+    char *folder = text("%s", scratch_path("disk"));
+    if (mkdir(folder, 0700) != 0 || unshare(CLONE_NEWNS) != 0 ||
+        mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0 ||
+        mount("none", folder, "tmpfs", 0, "size=16m") != 0)
+        skip();
+    at_test_end(unmount, folder);
+    return folder;
+}
+
+TEST(deletes_work_on_a_disk_that_something_else_has_filled)
+{
+    skip_unless_sqlite();
+    const char *disk = small_disk();
+    test_store *t = open_store(.location = text("%s/db", disk));
+    job_record *large = finished_job(t, 4 * (size_t)STEPS_PER_MEGABYTE);
+    job_record *kept = finished_job(t, 2 * (size_t)STEPS_PER_MEGABYTE);
+    job_record *queued[40];
+    for (size_t i = 0; i < FL_COUNT(queued); i++)
+        queued[i] = submit_triangles(t);
+    for (int second = 0; second < 2; second++)
+        must(t, store_maintain(t->store, &t->error));
+    assert_contains(shell("LC_ALL=C cat /dev/zero > '%s/filler'", disk).output, "No space");
+
+    FL_OWNED(pinned_graph) graph = adopt(t, graph_of(TWO_TRIANGLES));
+    job_submission asked = submission_on(graph);
+    assert_refused(t, store_submit(t->store, &asked, &t->arena, &t->error), FL_DISK_FULL);
+    for (size_t i = 0; i < FL_COUNT(queued); i++)
+        must(t, store_cancel_job(t->store, queued[i]->id, &t->error));
+    must(t, store_delete_job(t->store, large->id, &t->error));
+    eventually(store_maintain(t->store, &t->error) &&
+               store_submit(t->store, &asked, &t->arena, &t->error));
+    FL_OWNED(pinned_result) result = store_pin_result(t->store, kept, graph->graph, &t->error);
+    must(t, result);
+}
+
 /* Fills a store that stays open, moves it, and checks what arrives. */
 static void assert_moves(const char *from, const char *to,
                          bool (*move)(const char *, const char *, fl_error *))
@@ -201,6 +246,7 @@ int main(void)
         API_TEST(deleting_gives_the_space_back),
         API_TEST(a_full_disk_refuses_only_new_work_and_heals),
         API_TEST(a_write_that_the_system_refuses_loses_nothing),
+        API_TEST(deletes_work_on_a_disk_that_something_else_has_filled),
         API_TEST(backs_up_a_store_in_use),
         API_TEST(copies_a_file_into_postgres),
     };
