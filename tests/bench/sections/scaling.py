@@ -6,14 +6,14 @@ from harness import NODES_FOR_A_MILLION_EDGES, Bench
 from report import Target, duration, figure
 from server import Json, serve
 
-# Fewer runs and frames than the defaults, so that 10 million edges take seconds.
+# With its default frames, `dynamics` would store over a gigabyte.
 SETTINGS: dict[str, Json] = {
     "leiden": {},
     "auto": {},
     "information_dynamics": {},
-    "ser": {"n_runs": 32},
-    "rnp": {"n_retry": 16},
-    "rnp_dc": {"n_retry": 16},
+    "ser": {},
+    "rnp": {},
+    "rnp_dc": {},
     "dynamics": {"frames": 8},
     "spectrum": {},
     "evaluate": {"labels": "truth"},
