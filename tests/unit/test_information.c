@@ -248,6 +248,7 @@ TEST(a_random_graph_scores_low)
     FL_AUTO(fl_result) result = detect(graph, "max_steps=60");
     assert_true(result.quality.modularity < 0.25);
     assert_false(result.converged);
+    assert_true(has_warning(&result.warnings, "not_converged"));
     assert_near(fl_result_figure(&result, "steps"), 60, 0);
 }
 
@@ -306,7 +307,7 @@ TEST(tables_hold_at_the_ends_of_each_range)
         "alpha=1.0001",
         "balance=0.9999999999999",
         "floor=0",
-        "floor=0.9999",
+        "floor=0.9999999999",
         "jitter=10",
         "max_steps=1",
         "preset=hierarchy max_steps=1",

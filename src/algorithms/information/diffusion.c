@@ -96,6 +96,8 @@ bool fl_diffusion_start(const fl_context *context, const fl_network *network, co
     for (uint32_t node = 0; node < count; node++)
         diffusion->total_strength += knowledge->strengths[node];
     for (uint32_t node = 0; node < count; node++) {
+        if (node % NODE_GRAIN == 0 && !fl_checkpoint(context, 0))
+            return false; /* wide rows take time to map */
         *fl_row(&knowledge->rows, node) = (fl_belief){node, FL_WHOLE_SHARE};
         knowledge->rows.lengths[node] = 1;
         knowledge->names[node] = diffusion->leaders[node] = diffusion->order[node] = node;

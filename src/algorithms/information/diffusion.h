@@ -32,7 +32,6 @@ bool fl_diffusion_start(const fl_context *context, const fl_network *network, co
                         fl_diffusion *diffusion);
 void fl_diffusion_release(fl_diffusion *diffusion);
 
-/* Fails only when cancelled. */
 bool fl_diffusion_step(const fl_context *context, fl_diffusion *diffusion);
 
 static inline bool fl_diffusion_is_over(const fl_diffusion *diffusion)

@@ -12,6 +12,7 @@
 #include <faultline/partition.h>
 
 #define SECONDS_PER_BELIEF 2e-9 /* for one to cross one edge */
+#define SMALL_ALLOCATIONS 8192  /* bytes of padding */
 
 typedef struct {
     fl_network network; /* without self-loops */
@@ -191,6 +192,11 @@ static bool run(const fl_context *context, const fl_network *network, const fl_p
     if (fl_wants_levels(params) ? !find_hierarchy(context, &self, network, params, &level)
                                 : !find_partition(context, &self, &rule))
         return false;
+    if (!result->converged)
+        fl_warn(&result->warnings, "not_converged",
+                "The shares were still changing at the step limit, so the result is that of the "
+                "last step. Raise max_steps (now %u) to run for longer.",
+                rule.max_steps);
     bool has_levels = level != FL_NONE;
     fl_result_add_figure(result, "steps", FL_PARAM_INTEGER, self.last_step);
     fl_result_add_figure(result, "level", FL_PARAM_INTEGER, has_levels ? (double)level : NAN);
@@ -204,22 +210,23 @@ static fl_estimate estimate(const fl_network *network, const fl_params *params, 
 {
     fl_rule rule = fl_rule_of(params, network->node_count);
     double nodes = network->node_count, steps = rule.max_steps + 1;
-    double levels = 1, views = nodes * rule.top_k;
+    double levels = 0, views = nodes * rule.top_k;
     uint32_t width = rule.top_k;
     if (fl_wants_levels(params)) {
         levels = FL_MAX_LEVELS;
         width = FL_MAX(width, fl_fallback_rule(params, network->node_count).top_k);
         views = fmax(levels * views, nodes * width);
     }
-    double memberships = nodes * width;
     double kept =
         views * FL_VIEW_BYTES + (levels + 1) * nodes * sizeof(uint32_t) + steps * FL_SERIES_BYTES;
-    double stepping =
-        fl_diffusion_bytes(network, width, threads) + nodes * FL_CLEANUP_BYTES_PER_NODE;
-    double joining = memberships * (FL_MEMBERSHIP_BYTES + sizeof(fl_belief)) + nodes * 16;
+    double memberships = nodes * width * FL_MEMBERSHIP_BYTES;
+
+    /* The memberships, with as much again for scratch, take the place of the run. */
+    double stepping = fl_diffusion_bytes(network, width, threads);
+    double working = fmax(stepping, 2 * memberships) + nodes * FL_CLEANUP_BYTES_PER_NODE;
     return (fl_estimate){
-        .memory_bytes = kept + steps * sizeof(fl_moment) + fmax(stepping, joining),
-        .result_bytes = kept + memberships * FL_MEMBERSHIP_BYTES,
+        .memory_bytes = kept + steps * sizeof(fl_moment) + working + SMALL_ALLOCATIONS,
+        .result_bytes = kept + memberships,
         .steps = rule.max_steps,
         .seconds = steps * (nodes + 2.0 * network->edge_count) * rule.top_k * SECONDS_PER_BELIEF,
     };

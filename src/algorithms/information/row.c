@@ -8,6 +8,7 @@
 #include "algorithms/information/row.h"
 
 #include "algorithms/information/power.h"
+#include "algorithms/information/selection.h"
 #include "core/random.h"
 
 #include <float.h>
@@ -18,25 +19,7 @@
 #define WHOLE_INFLUENCE 0x1p33
 #define WHOLE_VALUE 0x1p31
 
-#define LEAST_AUDIBLE 1e-200
-
-/* A value and its label in one word, ordered by value. */
-typedef uint64_t candidate;
-
-static candidate candidate_of(uint32_t value, uint32_t label)
-{
-    return (uint64_t)value << 32 | label;
-}
-
-static uint32_t value_of(uint64_t sum_or_candidate)
-{
-    return (uint32_t)(sum_or_candidate >> 32);
-}
-
-static uint32_t label_of(candidate item)
-{
-    return (uint32_t)item;
-}
+#define LEAST_AUDIBLE 1e-200 /* to divide by less could overflow */
 
 /* Set-up */
 
@@ -53,7 +36,7 @@ fl_row_scratch fl_row_scratch_new(const fl_network *network, uint32_t top_k, fl_
     size_t count = most_candidates(network, top_k);
     fl_row_scratch scratch = {
         .sums = fl_new(arena, uint64_t, network->node_count),
-        .candidates = fl_new(arena, candidate, count),
+        .candidates = fl_new(arena, fl_candidate, count),
         .powers = fl_new(arena, float, top_k + FL_ROW_BLOCK),
     };
     for (size_t i = 0; i < FL_COUNT(scratch.spares); i++)
@@ -101,8 +84,8 @@ void fl_knowledge_prepare(fl_knowledge *knowledge)
 
 static uint64_t nearest_integer(double value)
 {
-    return (uint64_t)(int64_t)(value +
-                               0.5); /* NOLINT(bugprone-incorrect-roundings): not negative */
+    /* NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative */
+    return (uint64_t)(int64_t)(value + 0.5);
 }
 
 uint32_t fl_discount(const fl_rule *rule, double reach)
@@ -172,21 +155,22 @@ static uint32_t entry_price(const fl_knowledge *knowledge, uint32_t node, const 
         return 1;
     int64_t price = UINT32_MAX;
     for (uint32_t i = 0; i < length; i++) {
-        int64_t value = (int64_t)value_of(sums[row[i].label]) - knowledge->discounts[row[i].label];
+        int64_t value =
+            (int64_t)fl_value_of(sums[row[i].label]) - knowledge->discounts[row[i].label];
         price = FL_MIN(price, value);
     }
     return (uint32_t)FL_MAX(price, 1);
 }
 
 static inline size_t sift(fl_rows rows, uint32_t speaker, uint32_t price, uint64_t *sums,
-                          candidate *candidates, size_t count)
+                          fl_candidate *candidates, size_t count)
 {
     const fl_belief *block = fl_row(&rows, speaker), *end = block + rows.lengths[speaker];
-    candidate too_little = candidate_of(price, 0) - 1;
+    fl_candidate too_little = fl_candidate_of(price, 0) - 1;
     for (; block < end; block += FL_ROW_BLOCK) {
         for (size_t i = 0; i < FL_ROW_BLOCK; i++) {
             uint32_t label = block[i].label;
-            candidate item = candidate_of(value_of(sums[label]), label);
+            fl_candidate item = fl_candidate_of(fl_value_of(sums[label]), label);
             sums[label] = 0;
             candidates[count] = item;
             count += too_little < item;
@@ -197,7 +181,7 @@ static inline size_t sift(fl_rows rows, uint32_t speaker, uint32_t price, uint64
 
 /* Clears the sums by going through the same rows again, and lists those that reach `price`. */
 static size_t collect(const fl_knowledge *knowledge, uint32_t node, uint32_t price,
-                      uint64_t *restrict sums, candidate *restrict candidates)
+                      uint64_t *restrict sums, fl_candidate *restrict candidates)
 {
     const fl_network *network = knowledge->network;
     size_t count = sift(knowledge->rows, node, price, sums, candidates, 0);
@@ -208,134 +192,66 @@ static size_t collect(const fl_knowledge *knowledge, uint32_t node, uint32_t pri
 
 /* Balance */
 
-static size_t balance(const uint32_t *discounts, uint32_t price, candidate *candidates,
+/* Takes each label's discount, and drops those that then fall short of `price`. */
+static size_t balance(const uint32_t *discounts, uint32_t price, fl_candidate *candidates,
                       size_t count)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        candidate item = candidates[i];
-        uint32_t discount = discounts[label_of(item)];
-        candidates[kept] = item - candidate_of(discount, 0);
-        kept += value_of(item) >= (uint64_t)price + discount;
+        fl_candidate item = candidates[i];
+        uint32_t discount = discounts[fl_label_of(item)];
+        candidates[kept] = item - fl_candidate_of(discount, 0);
+        kept += fl_value_of(item) >= (uint64_t)price + discount;
     }
     return kept;
 }
 
-static void jitter(const fl_knowledge *knowledge, candidate *candidates, size_t count)
+/* Twin labels would otherwise share their nodes for ever. */
+static void jitter(const fl_knowledge *knowledge, fl_candidate *candidates, size_t count)
 {
     double size = knowledge->rule.jitter;
     for (size_t i = 0; i < count; i++) {
-        uint32_t label = label_of(candidates[i]);
+        uint32_t label = fl_label_of(candidates[i]);
         double draw = fl_unit(fl_mix((knowledge->seed << 32) + knowledge->names[label]));
-        double value = value_of(candidates[i]) * ((1 + size * draw) / (1 + size));
-        candidates[i] = candidate_of((uint32_t)value + 1, label);
+        double value = fl_value_of(candidates[i]) * ((1 + size * draw) / (1 + size));
+        candidates[i] = fl_candidate_of((uint32_t)value + 1, label);
     }
-}
-
-/* Bounded memory */
-
-/* Of three keys, the one that is likely to be nearest to the kth largest. */
-static uint64_t choose_pivot(const uint64_t *keys, size_t count, size_t k)
-{
-    uint64_t first = keys[0], middle = keys[count / 2], last = keys[count - 1];
-    uint64_t low = FL_MIN(first, middle), high = FL_MAX(first, middle);
-    uint64_t capped = FL_MIN(high, last);
-    uint64_t falling[] = {FL_MAX(high, last), FL_MAX(low, capped), FL_MIN(low, last)};
-    return falling[(3 * k > count) + (3 * k > 2 * count)];
-}
-
-/* Quickselect. `above` and `below` are scratch. */
-static uint64_t kth_largest(const uint64_t *keys, size_t count, size_t k, uint64_t *above,
-                            uint64_t *below)
-{
-    for (;;) {
-        uint64_t pivot = choose_pivot(keys, count, k);
-        size_t above_count = 0, below_count = 0;
-        for (size_t i = 0; i < count; i++) {
-            uint64_t key = keys[i];
-            above[above_count] = key;
-            below[below_count] = key;
-            above_count += key > pivot;
-            below_count += key < pivot;
-        }
-        if (k <= above_count) {
-            keys = above;
-            count = above_count;
-        } else if (k > count - below_count) {
-            k -= count - below_count;
-            keys = below;
-            count = below_count;
-        } else {
-            return pivot;
-        }
-    }
-}
-
-/* Of `count` tied candidates, appends `wanted` to `kept`. Each node draws its own order, so that no
- * label wins every tie. */
-static void draw_lots(const fl_knowledge *knowledge, uint32_t node, uint64_t *tied, size_t count,
-                      size_t wanted, const fl_row_scratch *scratch, candidate *kept)
-{
-    uint32_t value = value_of(tied[0]);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t label = label_of(tied[i]);
-        uint64_t lot = fl_mix(((uint64_t)node << 32) + knowledge->names[label]);
-        tied[i] = candidate_of(value_of(~lot), label);
-    }
-    uint64_t cut = kth_largest(tied, count, wanted, scratch->spares[0], scratch->spares[1]);
-    for (size_t i = 0; i < count; i++) {
-        *kept = candidate_of(value, label_of(tied[i]));
-        kept += tied[i] >= cut;
-    }
-}
-
-static void keep_best(const fl_knowledge *knowledge, uint32_t node, const fl_row_scratch *scratch,
-                      size_t count)
-{
-    candidate *candidates = scratch->candidates, *tied = scratch->spares[2];
-    size_t top_k = knowledge->rule.top_k, kept = 0, tied_count = 0;
-    uint32_t cut =
-        value_of(kth_largest(candidates, count, top_k, scratch->spares[0], scratch->spares[1]));
-    for (size_t i = 0; i < count; i++) {
-        candidate item = candidates[kept] = tied[tied_count] = candidates[i];
-        kept += value_of(item) > cut;
-        tied_count += value_of(item) == cut;
-    }
-    if (tied_count == 1)
-        candidates[kept] = tied[0];
-    else
-        draw_lots(knowledge, node, tied, tied_count, top_k - kept, scratch, candidates + kept);
 }
 
 /* Competition */
 
-static uint32_t compete(const fl_knowledge *knowledge, const candidate *candidates, size_t count,
-                        float *powers, fl_belief *row)
+/* Turns fractions of the best value into the row's shares. The loops vectorise. */
+static void sharpen(float *powers, size_t length, float alpha, fl_belief *row)
 {
-    candidate best = 0;
-    for (size_t i = 0; i < count; i++)
-        best = FL_MAX(best, candidates[i]);
-    float scale = 1 / (float)value_of(best), least = (float)knowledge->floor;
-    size_t length = 0;
-    for (size_t i = 0; i < count; i++) {
-        float base = (float)value_of(candidates[i]) * scale;
-        row[length].label = label_of(candidates[i]);
-        powers[length] = base;
-        length += base >= least;
-    }
-
+    memset(powers + length, 0, FL_ROW_BLOCK * sizeof *powers);
     size_t padded = fl_whole_blocks(length);
-    for (size_t i = 0; i < FL_ROW_BLOCK; i++)
-        powers[length + i] = 0;
-    float alpha = (float)knowledge->rule.alpha;
     int64_t total = 0;
     for (size_t i = 0; i < padded; i++) {
         powers[i] = fl_power(powers[i], alpha) * FL_WHOLE_SHARE;
         total += (int32_t)powers[i];
     }
-    scale = FL_WHOLE_SHARE / (float)total;
-    for (size_t i = 0; i < padded; i++)
+    float scale = FL_WHOLE_SHARE / (float)total;
+    for (size_t i = 0; i < padded; i++) /* rounding up keeps the least share above 0 */
         row[i].share = (uint32_t)(int32_t)(powers[i] * scale) + (powers[i] > 0);
+}
+
+/* Writes the candidates above the floor into `row`, and returns how many there are. */
+static uint32_t compete(const fl_knowledge *knowledge, const fl_candidate *candidates, size_t count,
+                        float *powers, fl_belief *row)
+{
+    fl_candidate best = 0;
+    for (size_t i = 0; i < count; i++)
+        best = FL_MAX(best, candidates[i]);
+    float scale = 1 / (float)fl_value_of(best);
+    uint32_t least = (uint32_t)(knowledge->floor * fl_value_of(best));
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t value = fl_value_of(candidates[i]);
+        row[length].label = fl_label_of(candidates[i]);
+        powers[length] = (float)value * scale;
+        length += value >= least;
+    }
+    sharpen(powers, length, (float)knowledge->rule.alpha, row);
     return (uint32_t)length;
 }
 
@@ -355,7 +271,7 @@ void fl_update_row(const fl_knowledge *knowledge, uint32_t node, const fl_row_sc
     if (knowledge->step == 0)
         jitter(knowledge, scratch->candidates, count);
     if (count > knowledge->rule.top_k) {
-        keep_best(knowledge, node, scratch, count);
+        fl_keep_best(knowledge, node, scratch, count);
         count = knowledge->rule.top_k;
     }
     next->lengths[node] =
