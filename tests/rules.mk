@@ -46,6 +46,7 @@ lint: ## check the style and types of all C, Python, JavaScript and shell, and t
 
 lint-c: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 	@clang-format --dry-run --Werror $(C_FILES)
+	@.ci/layers
 
 lint-shell:
 	shellcheck -x $$(grep -rlE '^#!.*/(env )?(ba)?sh' .ci api docker tests --exclude-dir=node_modules)
