@@ -8,7 +8,8 @@
 
 #include <faultline/partition.h>
 
-#define ROUGH 0.05
+/* Tolerances of λ₂. */
+#define ROUGH 1e-2
 #define FOR_SHOW 1e-3
 #define EXACT 1e-7
 

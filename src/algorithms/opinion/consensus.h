@@ -4,10 +4,9 @@
 
 #include <faultline/algorithm.h>
 
-/* Sets `kept` for every edge of a component that the other edges split although `gain` is below
- * its K*: runs just below K* need longer than any horizon to agree, and a staircase can hold them
- * apart. Then labels the components of the kept edges, and sets `component_count` to that of the
- * whole network. */
+/* Keeps whole every component that `kept` splits although `gain` is below its K*: runs just below
+ * K* need longer than any horizon to agree, and a staircase can hold them apart. Then labels the
+ * components of the kept edges, and counts those of the whole network. */
 bool fl_uphold_consensus(const fl_context *context, const fl_network *network, double gain,
                          bool *kept, uint32_t *labels, uint32_t *component_count);
 

@@ -83,7 +83,9 @@ void fl_integrator_release(fl_integrator *integrator)
 double fl_integrator_bytes(const fl_network *network, const fl_schedule *schedule, unsigned threads)
 {
     double batch = (3.0 * sizeof(fl_lanes) + 5) * network->node_count + 1024;
-    return fl_walk_bytes(network, schedule->prunable) + batch * fl_batches_kept(schedule, threads);
+    double arrays =
+        fl_walk_bytes(network, schedule->prunable) + batch * fl_batches_kept(schedule, threads);
+    return 1.05 * arrays + 8192; /* with the allocator's share */
 }
 
 void fl_start_batch(const fl_integrator *integrator, fl_batch *batch, uint64_t seed, uint32_t round,

@@ -31,7 +31,7 @@ bool fl_pruning_init(fl_pruning *pruning, const fl_context *context, const fl_ne
                      const fl_schedule *schedule, unsigned records, fl_columns *columns);
 void fl_pruning_release(fl_pruning *pruning);
 
-/* Beyond the integrator and the result, and with a watch for each batch. */
+/* Memory beyond the integrator and the result, and with a watch for each batch. */
 double fl_pruning_bytes(const fl_network *network, const fl_schedule *schedule, unsigned threads);
 
 /* Marks the edges at `place` that are tense in the integrator's batch number `index`. */
@@ -43,7 +43,7 @@ bool fl_prune(fl_pruning *pruning, fl_pool *pool);
 /* Takes a batch one step further on what the last fl_prune() left, unless it is at rest there. */
 void fl_step_after_pruning(const fl_pruning *pruning, fl_batch *batch);
 
-/* Goes on from `round`, which starts at 1, until it has made its last round. */
+/* Makes a method's rounds, and leaves `round`, which starts at 1, at the last of them. */
 typedef bool fl_pruner(fl_pruning *pruning, const fl_context *context, const fl_params *params);
 
 /* All of a method whose communities are the components of the edges that `prune` leaves. */

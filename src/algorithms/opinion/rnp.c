@@ -29,11 +29,15 @@ static fl_schedule schedule_of(const fl_params *params)
     return schedule;
 }
 
+static fl_tension opposition_in(unsigned runs)
+{
+    return (fl_tension){.gap = LEAST_GAP, .opposed = true, .runs = runs};
+}
+
 static void mark_opposed(fl_pruning *pruning, uint32_t index, unsigned runs)
 {
-    fl_tension tension = {.gap = LEAST_GAP, .opposed = true, .runs = runs};
     for (uint32_t place = 0; place < pruning->integrator.walk.node_count; place++)
-        fl_mark_tense_edges(pruning, index, place, tension);
+        fl_mark_tense_edges(pruning, index, place, opposition_in(runs));
 }
 
 static void observe_all_runs(void *pruning, const fl_batch *batch, uint32_t index)
@@ -60,11 +64,15 @@ static bool prune_in_batches(fl_pruning *pruning, const fl_context *context,
 static void observe_run_by_run(void *argument, const fl_batch *batch, uint32_t index)
 {
     fl_pruning *pruning = argument;
-    mark_opposed(pruning, index, 1);
-    for (uint32_t run = 1; run < batch->run_count && !pruning->any_marked; run++) {
-        pruning->round++;
-        mark_opposed(pruning, index, 1U << run);
-    }
+    const fl_kernel *kernel = pruning->integrator.kernel;
+    uint32_t quiet = batch->run_count;
+    for (uint32_t place = 0; place < batch->walk->node_count; place++)
+        while (quiet > 0 && kernel->find_tense_arcs(batch, place, opposition_in((1U << quiet) - 1),
+                                                    pruning->tense_arcs[index]) > 0)
+            quiet--;
+    pruning->round += FL_MIN(quiet, batch->run_count - 1);
+    if (quiet < batch->run_count)
+        mark_opposed(pruning, index, 1U << quiet);
 }
 
 /* A quiet round leaves the graph as it was, so the longer the quiet, the more rounds are tried side

@@ -86,13 +86,14 @@ static bool uphold_consensus(const fl_context *context, const fl_network *networ
     bool *kept = fl_new(&scratch, bool, network->edge_count);
     if (!fl_arena_ok(&scratch, context->error))
         return false;
+    fl_reliability scores = {forward, reverse};
     float *backward = reverse ? reverse : forward;
     for (uint32_t edge = 0; edge < network->edge_count; edge++)
-        kept[edge] = FL_MAX(forward[edge], backward[edge]) == 1;
+        kept[edge] = fl_reliability_score(scores, edge) == 1;
     if (!fl_uphold_consensus(context, network, gain, kept, labels, component_count))
         return false;
     for (uint32_t edge = 0; edge < network->edge_count; edge++)
-        if (kept[edge] != (FL_MAX(forward[edge], backward[edge]) == 1))
+        if (kept[edge] != (fl_reliability_score(scores, edge) == 1))
             forward[edge] = backward[edge] = 1;
     return true;
 }
@@ -119,9 +120,11 @@ static bool run(const fl_context *context, const fl_network *network, const fl_p
         !uphold_consensus(&ending, network, gain, forward, reverse, labels, &component_count))
         return false;
     fl_reliability scores = {forward, reverse};
-    if ((tau < 1 || attach) && !fl_cut_at(network, scores, tau, attach, labels, context->error))
-        return false;
-    return fl_confidence(network, scores, labels, confidence, context->error) &&
+    bool recut = tau < 1 || attach;
+    return fl_checkpoint(&ending, 0) &&
+           (!recut || fl_cut_at(network, scores, tau, attach, labels, context->error)) &&
+           fl_checkpoint(&ending, 0) &&
+           fl_confidence(network, scores, labels, confidence, context->error) &&
            fl_explain_consensus(&ending, network, gain, component_count, result);
 }
 
