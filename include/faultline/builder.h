@@ -43,6 +43,11 @@ FL_DEFINE_OWNED(fl_builder, fl_builder_free)
 uint32_t fl_builder_node(fl_builder *builder, fl_text id, bool quoted);
 uint32_t fl_builder_integer_node(fl_builder *builder, int64_t id);
 
+/* The handles of many ids, faster than one at a time. Returns how many it found before a failure.
+ */
+size_t fl_builder_nodes(fl_builder *builder, const fl_text *ids, size_t count, bool quoted,
+                        uint32_t *handles);
+
 /* FL_NONE where the id has not been seen. */
 uint32_t fl_builder_find_node(const fl_builder *builder, fl_text id);
 uint32_t fl_builder_node_count(const fl_builder *builder);

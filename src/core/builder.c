@@ -64,21 +64,19 @@ uint32_t fl_builder_find_node(const fl_builder *builder, fl_text id)
     return fl_dictionary_find(&builder->ids, id);
 }
 
-static uint32_t look_up(fl_builder *builder, fl_text id)
+/* The value of a plain integer of up to nine digits, or UINT64_MAX. */
+static uint64_t small_value(fl_text id)
 {
-    const fl_limits *limits = &builder->options.limits;
-    if (id.length > limits->max_id_bytes) {
-        fl_set_error(builder->error, FL_TOO_LARGE, "id_too_long",
-                     "The id \"%.*s...\" has %zu bytes; the limit is %u.", FL_QUOTE(id), id.length,
-                     limits->max_id_bytes);
-        return FL_NONE;
+    if (id.length == 0 || id.length > 9 || (id.length > 1 && id.bytes[0] == '0'))
+        return UINT64_MAX;
+    uint64_t value = 0;
+    for (size_t i = 0; i < id.length; i++) {
+        unsigned digit = (unsigned)(id.bytes[i] - '0');
+        if (digit > 9)
+            return UINT64_MAX;
+        value = value * 10 + digit;
     }
-    uint32_t handle = fl_dictionary_add(&builder->ids, (fl_scalar){FL_STRING, id}, builder->error);
-    if (handle == FL_NONE || handle < limits->max_nodes)
-        return handle;
-    fl_set_error(builder->error, FL_TOO_LARGE, "too_many_nodes",
-                 "The graph has more nodes than the limit of %u.", limits->max_nodes);
-    return FL_NONE;
+    return value;
 }
 
 static uint32_t find_shortcut(const fl_builder *builder, uint64_t value)
@@ -88,34 +86,79 @@ static uint32_t find_shortcut(const fl_builder *builder, uint64_t value)
 }
 
 /* The table only grows in step with the nodes, so a large id costs nothing. */
-static uint32_t look_up_integer(fl_builder *builder, fl_text id, uint64_t value)
+static bool add_shortcut(fl_builder *builder, uint64_t value, uint32_t handle)
 {
-    uint32_t handle = look_up(builder, id);
     fl_buffer *shortcuts = &builder->shortcuts;
-    if (handle == FL_NONE || value > 8 * (uint64_t)fl_builder_node_count(builder) + 1024)
-        return handle;
+    if (value > 8 * (uint64_t)fl_builder_node_count(builder) + 1024)
+        return true;
     size_t needed = (value + 1) * sizeof handle;
     if (needed > shortcuts->length) {
         char *room = fl_buffer_room(shortcuts, needed - shortcuts->length);
         if (!fl_buffer_ok(shortcuts, builder->error))
-            return FL_NONE;
+            return false;
         memset(room, 0, needed - shortcuts->length);
         shortcuts->length = needed;
     }
     ((uint32_t *)shortcuts->bytes)[value] = handle + 1;
-    return handle;
+    return true;
+}
+
+/* Checks an id that came through the dictionary, and gives it a shortcut if it can have one. */
+static bool admit(fl_builder *builder, fl_text id, uint32_t handle)
+{
+    const fl_limits *limits = &builder->options.limits;
+    if (id.length > limits->max_id_bytes)
+        return fl_fail(builder->error, FL_TOO_LARGE, "id_too_long",
+                       "The id \"%.*s...\" has %zu bytes; the limit is %u.", FL_QUOTE(id),
+                       id.length, limits->max_id_bytes);
+    if (handle >= limits->max_nodes)
+        return fl_fail(builder->error, FL_TOO_LARGE, "too_many_nodes",
+                       "The graph has more nodes than the limit of %u.", limits->max_nodes);
+    return add_shortcut(builder, small_value(id), handle);
+}
+
+/* Takes up to FL_DICTIONARY_BATCH ids. */
+static size_t look_up(fl_builder *builder, const fl_text *ids, size_t count, uint32_t *handles)
+{
+    fl_text unknown[FL_DICTIONARY_BATCH];
+    uint32_t places[FL_DICTIONARY_BATCH], found[FL_DICTIONARY_BATCH];
+    size_t unknown_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        handles[i] = find_shortcut(builder, small_value(ids[i]));
+        if (handles[i] == FL_NONE) {
+            unknown[unknown_count] = ids[i];
+            places[unknown_count++] = i;
+        }
+    }
+    if (unknown_count == 0)
+        return count;
+    if (!fl_dictionary_add_all(&builder->ids, unknown, unknown_count, found, builder->error))
+        return 0;
+    for (size_t i = 0; i < unknown_count; i++) {
+        if (!admit(builder, unknown[i], found[i]))
+            return places[i];
+        handles[places[i]] = found[i];
+    }
+    return count;
+}
+
+size_t fl_builder_nodes(fl_builder *builder, const fl_text *ids, size_t count, bool quoted,
+                        uint32_t *handles)
+{
+    builder->any_quoted |= quoted;
+    for (size_t done = 0; done < count; done += FL_DICTIONARY_BATCH) {
+        size_t batch = FL_MIN(count - done, FL_DICTIONARY_BATCH);
+        size_t found = look_up(builder, ids + done, batch, handles + done);
+        if (found < batch)
+            return done + found;
+    }
+    return count;
 }
 
 uint32_t fl_builder_node(fl_builder *builder, fl_text id, bool quoted)
 {
-    builder->any_quoted |= quoted;
-    if (id.length > 9 || !fl_text_is_integer(id) || id.bytes[0] == '-')
-        return look_up(builder, id);
-    uint64_t value = 0;
-    for (size_t i = 0; i < id.length; i++)
-        value = value * 10 + (uint64_t)(id.bytes[i] - '0');
-    uint32_t handle = find_shortcut(builder, value);
-    return handle != FL_NONE ? handle : look_up_integer(builder, id, value);
+    uint32_t handle;
+    return fl_builder_nodes(builder, &id, 1, quoted, &handle) == 1 ? handle : FL_NONE;
 }
 
 uint32_t fl_builder_integer_node(fl_builder *builder, int64_t id)
@@ -124,8 +167,8 @@ uint32_t fl_builder_integer_node(fl_builder *builder, int64_t id)
     if (handle != FL_NONE)
         return handle;
     char digits[24];
-    snprintf(digits, sizeof digits, "%" PRId64, id);
-    return look_up_integer(builder, fl_text_of(digits), (uint64_t)id);
+    (void)snprintf(digits, sizeof digits, "%" PRId64, id);
+    return fl_builder_node(builder, fl_text_of(digits), false);
 }
 
 bool fl_builder_edge(fl_builder *builder, uint32_t source, uint32_t target)

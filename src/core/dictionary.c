@@ -55,11 +55,17 @@ static bool grow(fl_dictionary *dictionary, fl_error *error)
     return true;
 }
 
-uint32_t fl_dictionary_add(fl_dictionary *dictionary, fl_scalar entry, fl_error *error)
+static bool make_room(fl_dictionary *dictionary, size_t extra, fl_error *error)
 {
-    if (dictionary->entries.view.count >= dictionary->slot_count / 2 && !grow(dictionary, error))
-        return FL_NONE;
-    uint32_t hash = hash_of(dictionary, entry.text);
+    while (dictionary->entries.view.count + extra > dictionary->slot_count / 2)
+        if (!grow(dictionary, error))
+            return false;
+    return true;
+}
+
+static uint32_t add_hashed(fl_dictionary *dictionary, fl_scalar entry, uint32_t hash,
+                           fl_error *error)
+{
     struct fl_dictionary_slot *slot = probe(dictionary, entry.text, hash);
     if (slot->entry == 0) {
         if (!fl_scalar_list_add(&dictionary->entries, entry, error))
@@ -67,6 +73,48 @@ uint32_t fl_dictionary_add(fl_dictionary *dictionary, fl_scalar entry, fl_error 
         *slot = (struct fl_dictionary_slot){hash, dictionary->entries.view.count};
     }
     return slot->entry - 1;
+}
+
+uint32_t fl_dictionary_add(fl_dictionary *dictionary, fl_scalar entry, fl_error *error)
+{
+    if (!make_room(dictionary, 1, error))
+        return FL_NONE;
+    return add_hashed(dictionary, entry, hash_of(dictionary, entry.text), error);
+}
+
+/* A look-up misses the cache three times in a row: slot, offset, bytes. Taking each step for the
+ * whole batch before the next lets the misses overlap. */
+bool fl_dictionary_add_all(fl_dictionary *dictionary, const fl_text *texts, size_t count,
+                           uint32_t *numbers, fl_error *error)
+{
+    if (!make_room(dictionary, count, error))
+        return false;
+    const fl_scalars *entries = &dictionary->entries.view;
+    uint32_t hashes[FL_DICTIONARY_BATCH];
+    size_t mask = dictionary->slot_count - 1;
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_of(dictionary, texts[i]);
+        __builtin_prefetch(&dictionary->slots[hashes[i] & mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t at = hashes[i] & mask;
+        while (dictionary->slots[at].entry != 0 && dictionary->slots[at].hash != hashes[i])
+            at = (at + 1) & mask;
+        numbers[i] = dictionary->slots[at].entry - 1;
+        if (numbers[i] != FL_NONE)
+            __builtin_prefetch(&entries->offsets[numbers[i]]);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (numbers[i] != FL_NONE)
+            __builtin_prefetch(entries->bytes + entries->offsets[numbers[i]]);
+    for (size_t i = 0; i < count; i++) {
+        if (numbers[i] == FL_NONE ||
+            !fl_text_equal(texts[i], fl_scalar_at(entries, numbers[i]).text))
+            numbers[i] = add_hashed(dictionary, (fl_scalar){FL_STRING, texts[i]}, hashes[i], error);
+        if (numbers[i] == FL_NONE)
+            return false;
+    }
+    return true;
 }
 
 uint32_t fl_dictionary_find(const fl_dictionary *dictionary, fl_text text)

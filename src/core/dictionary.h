@@ -17,6 +17,12 @@ typedef struct {
 /* The number of `entry`'s text, which is added if new; FL_NONE when out of memory. */
 uint32_t fl_dictionary_add(fl_dictionary *dictionary, fl_scalar entry, fl_error *error);
 
+enum { FL_DICTIONARY_BATCH = 128 };
+
+/* The same for up to a batch of strings, and several times as fast in a large dictionary. */
+bool fl_dictionary_add_all(fl_dictionary *dictionary, const fl_text *texts, size_t count,
+                           uint32_t *numbers, fl_error *error);
+
 /* FL_NONE where it is absent. */
 uint32_t fl_dictionary_find(const fl_dictionary *dictionary, fl_text text);
 

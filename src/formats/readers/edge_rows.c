@@ -23,13 +23,12 @@ static bool is_guarded(fl_text id)
     return apostrophes > 0 && apostrophes < id.length && strchr("=+-@\t\r", id.bytes[apostrophes]);
 }
 
-static uint32_t node_of(edge_table *table, fl_text id)
+static inline fl_text id_of(edge_table *table, fl_text cell)
 {
-    if (table->columns.has_header && is_guarded(id)) {
-        id = token_after(id, 1);
-        table->guarded_ids++;
-    }
-    return fl_builder_node(table->input->builder, id, false);
+    if (!table->columns.has_header || !is_guarded(cell))
+        return cell;
+    table->guarded_ids++;
+    return token_after(cell, 1);
 }
 
 /* Finds the weight in what Python prints for a dict, such as {'weight': 2, 'color': 'red'}. */
@@ -122,7 +121,7 @@ static bool read_row_without_edge(edge_table *table, const row *line)
     fl_text weight = row_cell(line, table->columns.weight);
     if (source.length > 0 && weight.length == 0 && table->rows.has_separator) {
         table->lone_nodes++;
-        return node_of(table, source) != FL_NONE;
+        return fl_builder_node(input->builder, id_of(table, source), false) != FL_NONE;
     }
     fl_text rest = token_between(line->at, token_end(input->text)), whole;
     token_next_line(&rest, &whole);
@@ -155,9 +154,8 @@ static bool read_row(edge_table *table, const row *line)
         if (!weigh(table, line->cells[columns->weight], &weight))
             return false;
     }
-    uint32_t source_node = node_of(table, source);
-    return source_node != FL_NONE &&
-           reader_edge(table->input, source_node, node_of(table, target), weight);
+    return reader_queue_edge(table->input, id_of(table, source), id_of(table, target), false,
+                             weight);
 }
 
 static void warn_about_rows(const edge_table *table)
@@ -205,5 +203,5 @@ bool read_edge_list(reader *input)
         if (!read_row(&table, &line))
             return false;
     warn_about_rows(&table);
-    return !table.rows.failed && check_decimal_marks(&table);
+    return !table.rows.failed && reader_flush_edges(input) && check_decimal_marks(&table);
 }

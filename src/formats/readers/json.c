@@ -84,11 +84,8 @@ static bool claim_edges(object *self)
 static bool nodes_may_follow(const object *self)
 {
     fl_text rest = token_between(self->records->json.at, self->records->json.end);
-    if (find_member(self, "nodes"))
-        return false;
-    const char *first = memchr(rest.bytes, '"', rest.length);
-    rest = token_between(first ? first : token_end(rest), token_end(rest));
-    return token_contains(rest, "\"nodes\"") || token_contains(rest, "\\u00");
+    return !find_member(self, "nodes") &&
+           (token_contains(rest, "\"nodes\"") || token_contains(rest, "\\u00"));
 }
 
 static bool read_inner_object(object *self)
@@ -447,13 +444,13 @@ static bool read_body(json_reader *records)
         return reader_invalid(input, "no_graph",
                               "The JSON holds no graph. Send an object with \"edges\", \"links\" "
                               "or \"elements\", such as {\"edges\": [[1, 2], [2, 3]]}.");
-    return check_ends_are_ids(records);
+    return true;
 }
 
 bool read_json(reader *input)
 {
     FL_AUTO(json_reader) records = {.input = input, .json = scan_start(input)};
-    if (read_body(&records))
+    if (read_body(&records) && reader_flush_edges(input) && check_ends_are_ids(&records))
         return true;
     if (records.json.failed)
         input->at = records.json.at;

@@ -1,5 +1,4 @@
-/* The edges of JSON: arrays, objects, and NetworkX's adjacency lists. Linear time. An array of
- * integers goes straight from the scanner to the builder. */
+/* The edges of JSON: arrays, objects, and NetworkX's adjacency lists. Linear time. */
 #include "formats/readers/json_records.h"
 
 #include "formats/readers/column_names.h"
@@ -9,52 +8,66 @@
 static uint32_t node_at_position(json_reader *records, fl_scalar end)
 {
     reader *input = records->input;
-    uint32_t count = input->listed_nodes;
-    if (records->ends == ENDS_ARE_POSITIONS_OR_NAMES && end.kind == FL_STRING) {
-        uint32_t node = fl_builder_node(input->builder, end.text, true);
-        if (node < count || node == FL_NONE)
-            return node;
-    }
+    uint32_t named = records->ends == ENDS_ARE_POSITIONS_OR_NAMES && end.kind == FL_STRING
+                         ? fl_builder_find_node(input->builder, end.text)
+                         : FL_NONE;
+    if (named != FL_NONE)
+        return named;
     uint64_t position;
-    if (end.kind == FL_NUMBER && token_count(end.text, &position) && position < count)
+    if (token_count(end.text, &position) && position < input->listed_nodes)
         return (uint32_t)position;
     fl_set_error(input->error, FL_INVALID, "unknown_node",
-                 "\"%.*s\" is not a node. The %" PRIu32
-                 " nodes have no \"id\", so an end must be a "
-                 "number, their position from 0, or a \"name\" if all have their own.",
-                 FL_QUOTE(end.text), count);
+                 "\"%.*s\" is not a node. The %" PRIu32 " nodes have no \"id\", so an end must be "
+                 "their position from 0, or their \"name\" if each has its own.",
+                 FL_QUOTE(end.text), input->listed_nodes);
     return FL_NONE;
 }
 
+static uint32_t node_of_end(json_reader *records, fl_scalar end)
+{
+    if (records->ends != ENDS_ARE_IDS)
+        return node_at_position(records, end);
+    return fl_builder_node(records->input->builder, end.text, end.kind == FL_STRING);
+}
+
 /* D3's simulation replaces the ends of its links by the nodes themselves. */
-static uint32_t end_of_object(json_reader *records, const field *end)
+static bool end_of_object(json_reader *records, const field *end, fl_scalar *id)
 {
     FL_AUTO(json_reader) nested = {.input = records->input, .json = records->json};
     nested.json.at = end->at;
-    const field *id;
-    const char *name = records->ends == ENDS_ARE_IDS ? "id" : "index";
-    if (!records_take_object(&nested) || !records_find(&nested, &nested.outer, name, &id))
-        return FL_NONE;
-    fl_scalar position;
-    if (records->ends == ENDS_ARE_IDS || !id)
-        return records_node(records, id ? id : end);
-    return records_id(records, id, &position) ? node_at_position(records, position) : FL_NONE;
+    const field *inner;
+    return records_take_object(&nested) &&
+           records_find(&nested, &nested.outer, records->ends == ENDS_ARE_IDS ? "id" : "index",
+                        &inner) &&
+           records_id(records, inner ? inner : end, id);
 }
 
-static uint32_t end_of_field(json_reader *records, const field *end)
+static inline bool end_of_field(json_reader *records, const field *end, fl_scalar *id)
 {
-    if (end->value.kind == FL_NULL && *end->at == '{')
-        return end_of_object(records, end);
-    if (records->ends == ENDS_ARE_IDS)
-        return records_node(records, end);
-    fl_scalar position;
-    return records_id(records, end, &position) ? node_at_position(records, position) : FL_NONE;
+    return *end->at == '{' ? end_of_object(records, end, id) : records_id(records, end, id);
 }
 
-static bool add_edge(json_reader *records, uint32_t source, uint32_t target, edge_weight weight)
+static bool add_edge_now(json_reader *records, const fl_scalar ends[2], edge_weight weight)
 {
+    uint32_t source = node_of_end(records, ends[0]);
+    uint32_t target = source == FL_NONE ? FL_NONE : node_of_end(records, ends[1]);
     records->touches_listed_node |= FL_MIN(source, target) < records->input->listed_nodes;
     return reader_edge(records->input, source, target, weight);
+}
+
+static inline bool can_queue(const json_reader *records)
+{
+    return records->ends == ENDS_ARE_IDS &&
+           (records->touches_listed_node || records->input->listed_nodes == 0);
+}
+
+static inline bool add_edge(json_reader *records, const fl_scalar ends[2], edge_weight weight)
+{
+    reader *input = records->input;
+    if (!can_queue(records))
+        return add_edge_now(records, ends, weight);
+    return reader_queue_edge(input, ends[0].text, ends[1].text,
+                             ends[0].kind == FL_STRING || ends[1].kind == FL_STRING, weight);
 }
 
 /* Offers every field of the record in hand but `ends`. Its own weight hides an inner one. */
@@ -118,11 +131,10 @@ static bool add_record(json_reader *records, const field *const ends[2])
 {
     if (!ends[0] || !ends[1])
         return refuse_edge_without_ends(records);
-    uint32_t source = end_of_field(records, ends[0]);
-    uint32_t target = source == FL_NONE ? FL_NONE : end_of_field(records, ends[1]);
+    fl_scalar ids[2];
     edge_weight weight = {0};
-    return target != FL_NONE && find_weight(records, ends, &weight) &&
-           add_edge(records, source, target, weight);
+    return end_of_field(records, ends[0], &ids[0]) && end_of_field(records, ends[1], &ids[1]) &&
+           find_weight(records, ends, &weight) && add_edge(records, ids, weight);
 }
 
 bool records_add_edge(json_reader *records)
@@ -162,17 +174,13 @@ static bool read_row(json_reader *records)
     return !json->failed && records_add_edge(records);
 }
 
-static inline uint32_t read_end(json_reader *records)
+static bool read_end(json_reader *records, fl_scalar *id)
 {
-    int64_t id;
-    if (records->ends == ENDS_ARE_IDS && scan_small_integer(&records->json, &id))
-        return fl_builder_integer_node(records->input->builder, id);
-    if (scan_at_container(&records->json)) {
-        records_refuse(records, "An end of an edge must be a string or a number");
-        return FL_NONE;
-    }
-    field end = {.at = records->json.at};
-    return scan_scalar(&records->json, &end.value) ? end_of_field(records, &end) : FL_NONE;
+    if (scan_at_container(&records->json))
+        return records_refuse(records, "An end of an edge must be a string or a number");
+    field end;
+    end.at = records->json.at;
+    return scan_scalar(&records->json, &end.value) && records_id(records, &end, id);
 }
 
 /* The third item of an edge: a weight, or attributes as NetworkX's edges(data=True) gives. */
@@ -188,19 +196,18 @@ static bool read_weight(json_reader *records, edge_weight *weight)
     return scan_scalar(json, &value) && reader_take_weight(records->input, weight, value.text);
 }
 
-static inline bool read_pair(json_reader *records)
+static bool read_pair(json_reader *records)
 {
     scanner *json = &records->json;
     const char *start = records->input->at = json->at;
-    uint32_t ends[2];
+    fl_scalar ends[2];
     edge_weight weight = {0};
     size_t index = 0;
     for (; scan_item(json, index); index++) {
         if (index > 2)
             return records_refuse(records, "An edge is [source, target] or [source, target, "
                                            "weight] and should end here");
-        if (index == 2 ? !read_weight(records, &weight)
-                       : (ends[index] = read_end(records)) == FL_NONE)
+        if (index == 2 ? !read_weight(records, &weight) : !read_end(records, &ends[index]))
             return false;
     }
     if (json->failed)
@@ -209,7 +216,7 @@ static inline bool read_pair(json_reader *records)
     if (index < 2)
         return reader_invalid(records->input, "invalid_edge",
                               "An edge needs two ends, as in [source, target].");
-    return add_edge(records, ends[0], ends[1], weight);
+    return add_edge(records, ends, weight);
 }
 
 bool records_read_edge(json_reader *records)
@@ -269,14 +276,67 @@ static bool read_first_edge(json_reader *records)
     return records_read_edge(records);
 }
 
+/* Past the byte that is wanted at `at` and one space after it, or NULL. */
+static inline const char *past(char wanted, const char *at, const char *end)
+{
+    return at && end - at > 2 && *at == wanted ? at + 1 + (at[1] == ' ') : NULL;
+}
+
+/* Past a run of digits or a string without escapes, or NULL. */
+static inline const char *past_plain_id(const char *at, const char *end, fl_text *id, bool *quoted)
+{
+    if (at && *at == '"') {
+        *id = token_between(at + 1, scan_plain_characters(at + 1, end));
+        *quoted = true;
+        return past('"', token_end(*id), end);
+    }
+    if (!at || !token_is_digit(*at))
+        return NULL;
+    *id = token_between(at, *at == '0' ? at + 1 : token_skip_digits(at, end));
+    return token_end(*id);
+}
+
+/* Most large bodies are one long run of [1,2], ["a", "b"] or [1,2,0.5]. This takes those that
+ * have a comma after them, without the scanner's bookkeeping, and stops at anything else. */
+static bool read_plain_pairs(json_reader *records)
+{
+    reader *input = records->input;
+    const char *end = records->json.end;
+    for (const char *start = records->json.at;; records->json.at = start) {
+        fl_text source, target, number = {0};
+        bool quoted = false;
+        const char *at = past_plain_id(past('[', start, end), end, &source, &quoted);
+        at = past_plain_id(past(',', at, end), end, &target, &quoted);
+        if ((number.bytes = past(',', at, end))) {
+            number.length = token_json_number_length(token_between(number.bytes, end));
+            at = number.length > 0 ? token_end(number) : NULL;
+        }
+        const char *next = past(',', past(']', at, end), end);
+        if (!next)
+            return true;
+        edge_weight weight = {0};
+        input->at = number.bytes;
+        if (number.bytes && !reader_take_weight(input, &weight, number))
+            return false;
+        input->at = start;
+        if (!reader_queue_edge(input, source, target, quoted, weight))
+            return false;
+        start = next;
+    }
+}
+
 bool records_read_edges(json_reader *records)
 {
     scanner *json = &records->json;
     if (scan_peek(json) != '[')
         return records_refuse(records, "The edges must be an array");
-    for (size_t index = 0; scan_item(json, index); index++)
+    for (size_t index = 0; scan_item(json, index); index++) {
+        if (index > 0 && can_queue(records) && records->columns.length == 0 &&
+            !read_plain_pairs(records))
+            return false;
         if (!(index == 0 ? read_first_edge(records) : records_read_edge(records)))
             return false;
+    }
     return !json->failed;
 }
 
@@ -291,10 +351,10 @@ static bool read_neighbours(json_reader *records, uint32_t node)
             return false;
         if (!ends[0])
             return reader_invalid(records->input, "invalid_edge", "A neighbour needs an \"id\".");
-        uint32_t neighbour = end_of_field(records, ends[0]);
+        fl_scalar neighbour;
         edge_weight weight = {0};
-        if (neighbour == FL_NONE || !find_weight(records, ends, &weight) ||
-            !add_edge(records, node, neighbour, weight))
+        if (!end_of_field(records, ends[0], &neighbour) || !find_weight(records, ends, &weight) ||
+            !reader_edge(records->input, node, node_of_end(records, neighbour), weight))
             return false;
     }
     return !json->failed;
@@ -306,6 +366,7 @@ bool records_read_adjacency(json_reader *records)
     scanner *json = &records->json;
     if (scan_peek(json) != '[' || records->input->relisted_nodes > 0)
         return records_refuse(records, rule);
+    records->touches_listed_node = true;
     for (uint32_t node = 0; scan_item(json, node); node++) {
         if (node == records->input->listed_nodes || scan_peek(json) != '[')
             return records_refuse(records, rule);

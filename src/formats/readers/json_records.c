@@ -106,21 +106,10 @@ bool records_find(json_reader *records, const fl_buffer *fields, const char *nam
     return true;
 }
 
-bool records_id(json_reader *records, const field *holder, fl_scalar *id)
+bool records_refuse_id(json_reader *records, const field *holder)
 {
-    *id = holder->value;
+    fl_text found = holder->value.text.length > 0 ? holder->value.text : LITERAL("null");
     records->input->at = holder->at;
-    if (id->kind == FL_NUMBER) {
-        /* Tables that hold weights turn their whole-number ids into 7.0. */
-        size_t length = id->text.length;
-        while (length > 1 && id->text.bytes[length - 1] == '0')
-            length--;
-        if (id->text.bytes[length - 1] == '.')
-            id->text.length = length - 1;
-    }
-    if (id->kind == FL_NUMBER || id->kind == FL_STRING)
-        return true;
-    fl_text found = id->text.length > 0 ? id->text : LITERAL("null");
     return reader_invalid(records->input, "invalid_id",
                           "A node's id must be a string or a number, but this is `%.*s`.",
                           FL_QUOTE(found));

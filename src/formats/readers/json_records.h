@@ -40,8 +40,22 @@ bool records_take_value(json_reader *records, fl_text name);
 bool records_find(json_reader *records, const fl_buffer *fields, const char *name,
                   const field **found);
 
-/* The id that a field holds, with a final ".0" taken off a number. */
-bool records_id(json_reader *records, const field *holder, fl_scalar *id);
+bool records_refuse_id(json_reader *records, const field *holder);
+
+/* The id that a field holds. Tables with weights turn a whole-number id into 7.0, which is 7. */
+static inline bool records_id(json_reader *records, const field *holder, fl_scalar *id)
+{
+    *id = holder->value;
+    if (id->kind != FL_NUMBER)
+        return id->kind == FL_STRING || records_refuse_id(records, holder);
+    size_t length = id->text.length;
+    while (length > 1 && id->text.bytes[length - 1] == '0')
+        length--;
+    if (id->text.bytes[length - 1] == '.')
+        id->text.length = length - 1;
+    return true;
+}
+
 uint32_t records_node(json_reader *records, const field *holder);
 
 /* These two add the record in hand. */

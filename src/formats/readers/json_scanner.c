@@ -66,7 +66,7 @@ static uint32_t take_escape(scanner *json)
     return 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00);
 }
 
-static bool scan_escaped_string(scanner *json, fl_text *text)
+bool scan_escaped_string(scanner *json, fl_text *text)
 {
     char *start = reader_room_for(json->input, json->at), *to = start;
     json->failed = !start;
@@ -89,18 +89,6 @@ static bool scan_escaped_string(scanner *json, fl_text *text)
     return true;
 }
 
-static inline bool scan_string(scanner *json, fl_text *text)
-{
-    const char *start = ++json->at, *at = start;
-    while (at < json->end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' ')
-        at++;
-    if (at == json->end || *at != '"')
-        return scan_escaped_string(json, text);
-    *text = token_between(start, at);
-    json->at = at + 1;
-    return true;
-}
-
 bool scan_member(scanner *json, size_t index, fl_text *key)
 {
     if (!scan_step(json, index, '}'))
@@ -116,7 +104,7 @@ bool scan_member(scanner *json, size_t index, fl_text *key)
     return true;
 }
 
-static bool scan_word(scanner *json, fl_scalar *value)
+bool scan_word(scanner *json, fl_scalar *value)
 {
     static const struct {
         const char *word;
@@ -134,20 +122,6 @@ static bool scan_word(scanner *json, fl_scalar *value)
     }
     return expected(json, scan_peek(json) == ']' ? "a value (no comma may follow the last item)"
                                                  : "a value");
-}
-
-bool scan_scalar(scanner *json, fl_scalar *value)
-{
-    if (scan_peek(json) == '"') {
-        value->kind = FL_STRING;
-        return scan_string(json, &value->text);
-    }
-    size_t length = token_json_number_length(token_between(json->at, json->end));
-    if (length == 0)
-        return scan_word(json, value);
-    *value = (fl_scalar){FL_NUMBER, {json->at, length}};
-    json->at += length;
-    return true;
 }
 
 /* Puts a step in front of the error's pointer, as a failure unwinds. Where it is too long, the

@@ -74,19 +74,39 @@ static inline bool scan_item(scanner *json, size_t index)
 
 bool scan_member(scanner *json, size_t index, fl_text *key);
 
-/* null is an FL_NULL with no text; NaN and the infinities are FL_NULL with theirs. */
-bool scan_scalar(scanner *json, fl_scalar *value);
+/* The rare halves of the two below. */
+bool scan_escaped_string(scanner *json, fl_text *text);
+bool scan_word(scanner *json, fl_scalar *value);
 
-/* The short way for the commonest id: takes a plain integer of up to 18 digits, or nothing. */
-static inline bool scan_small_integer(scanner *json, int64_t *value)
+/* Where the characters of a string that stand for themselves end. */
+static inline const char *scan_plain_characters(const char *at, const char *end)
 {
-    const char *start = json->at;
-    size_t length = token_leading_integer(token_between(start, json->end), value);
-    if (length == 0 || start + length == json->end)
-        return false;
-    char next = start[length];
-    if (next == '.' || next == 'e' || next == 'E')
-        return false;
+    while (at < end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' ')
+        at++;
+    return at;
+}
+
+static inline bool scan_string(scanner *json, fl_text *text)
+{
+    const char *start = ++json->at, *at = scan_plain_characters(start, json->end);
+    if (at == json->end || *at != '"')
+        return scan_escaped_string(json, text);
+    *text = token_between(start, at);
+    json->at = at + 1;
+    return true;
+}
+
+/* null is an FL_NULL with no text; NaN and the infinities are FL_NULL with theirs. */
+static inline bool scan_scalar(scanner *json, fl_scalar *value)
+{
+    if (scan_peek(json) == '"') {
+        value->kind = FL_STRING;
+        return scan_string(json, &value->text);
+    }
+    size_t length = token_json_number_length(token_between(json->at, json->end));
+    if (length == 0)
+        return scan_word(json, value);
+    *value = (fl_scalar){FL_NUMBER, {json->at, length}};
     json->at += length;
     return true;
 }

@@ -168,6 +168,33 @@ bool reader_take_weight(reader *input, edge_weight *weight, fl_text text)
     return parse_weight(input, text, &weight->value);
 }
 
+bool reader_edge(reader *input, uint32_t source, uint32_t target, edge_weight weight)
+{
+    input->edges++;
+    if (weight.rank == NO_WEIGHT)
+        return fl_builder_edge(input->builder, source, target);
+    input->weighted_edges++;
+    input->weights_from_value += weight.rank == FROM_VALUE;
+    return fl_builder_weighted_edge(input->builder, source, target, weight.value);
+}
+
+bool reader_flush_edges(reader *input)
+{
+    edge_queue *queue = &input->queue;
+    uint32_t ends[FL_COUNT(queue->ids)];
+    size_t count = queue->count;
+    size_t found = fl_builder_nodes(input->builder, queue->ids, 2 * count, queue->quoted, ends);
+    queue->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (2 * i + 1 >= found ||
+            !reader_edge(input, ends[2 * i], ends[2 * i + 1], queue->weights[i])) {
+            input->at = queue->places[i];
+            return false;
+        }
+    }
+    return true;
+}
+
 bool reader_matrix_cell(reader *input, uint32_t source, uint32_t target, fl_text cell)
 {
     double number;

@@ -10,6 +10,23 @@
 #include "formats/read.h"
 #include "formats/readers/tokens.h"
 
+/* The best candidate so far for an edge's weight. Starts as {0}. */
+typedef struct {
+    unsigned rank;
+    double value;
+} edge_weight;
+
+enum { QUEUED_EDGES = 64 };
+
+/* Edges whose ids have yet to be looked up, which is faster for many at once. */
+typedef struct {
+    size_t count;
+    bool quoted;
+    fl_text ids[2 * QUEUED_EDGES];
+    edge_weight weights[QUEUED_EDGES];
+    const char *places[QUEUED_EDGES];
+} edge_queue;
+
 typedef struct {
     fl_text text; /* valid UTF-8 without NUL */
     const read_options *settings;
@@ -25,6 +42,7 @@ typedef struct {
     /* The rest is private to reader.c. */
     fl_buffer rewritten, node_marks, label_offers;
     fl_scalar_list offered_labels;
+    edge_queue queue;
     uint32_t listed_nodes;
     size_t relisted_nodes, edges, weighted_edges, weights_from_value;
     bool ignores_weights, saw_weight_field;
@@ -66,12 +84,6 @@ uint32_t reader_numbered_node(reader *input, fl_text number);
 bool reader_attribute(reader *input, uint32_t node, fl_text name, fl_scalar value);
 bool reader_shown_label(reader *input, uint32_t node, fl_text label);
 
-/* The best candidate so far for an edge's weight. Starts as {0}. */
-typedef struct {
-    unsigned rank;
-    double value;
-} edge_weight;
-
 /* Takes a field of an edge as its weight, if its name and the options say so. */
 bool reader_offer_weight(reader *input, edge_weight *weight, fl_text name, fl_scalar value);
 
@@ -81,14 +93,23 @@ bool reader_take_weight(reader *input, edge_weight *weight, fl_text text);
 /* Notes a numeric field or column, to be suggested if the graph ends up without weights. */
 void reader_note_unused_number(reader *input, fl_text name);
 
-static inline bool reader_edge(reader *input, uint32_t source, uint32_t target, edge_weight weight)
+/* The ends are handles. FL_NONE fails, as in the builder. */
+bool reader_edge(reader *input, uint32_t source, uint32_t target, edge_weight weight);
+
+/* Adds the edges that wait in the queue. A reader that queues any calls it last. */
+bool reader_flush_edges(reader *input);
+
+/* The ids must stay valid as long as the reader. `quoted` is as for fl_builder_node(). */
+static inline bool reader_queue_edge(reader *input, fl_text source, fl_text target, bool quoted,
+                                     edge_weight weight)
 {
-    input->edges++;
-    if (weight.rank == 0)
-        return fl_builder_edge(input->builder, source, target);
-    input->weighted_edges++;
-    input->weights_from_value += weight.rank == 1;
-    return fl_builder_weighted_edge(input->builder, source, target, weight.value);
+    edge_queue *queue = &input->queue;
+    queue->quoted |= quoted;
+    queue->ids[2 * queue->count] = source;
+    queue->ids[2 * queue->count + 1] = target;
+    queue->weights[queue->count] = weight;
+    queue->places[queue->count] = input->at;
+    return ++queue->count < QUEUED_EDGES || reader_flush_edges(input);
 }
 
 /* Adds the edge for a cell of a full adjacency matrix, unless it is 0. */

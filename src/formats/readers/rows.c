@@ -1,5 +1,5 @@
-/* Splits an edge list in linear time. Cells point into the text, and only a row with a quoted
- * cell goes through libcsv. */
+/* Splits an edge list in linear time. Cells point into the text, and only a row whose quoting
+ * matters goes through libcsv. */
 #include "formats/readers/rows.h"
 
 #include <csv.h>
@@ -144,7 +144,7 @@ static size_t split_on_blanks(row_splitter *rows, fl_text line)
     return count;
 }
 
-/* Gives 0 on meeting a quoted cell. */
+/* Gives 0 on meeting quotes that hold a quote, a separator or a line break. */
 static size_t split_plain(row_splitter *rows, fl_text line)
 {
     const char *end = token_end(line), separator = rows->separator;
@@ -155,8 +155,11 @@ static size_t split_plain(row_splitter *rows, fl_text line)
         while (at < end && *at != separator)
             at++;
         fl_text cell = token_trim(token_between(start, at));
-        if (cell.length > 0 && cell.bytes[0] == '"')
-            return 0;
+        if (cell.length > 0 && cell.bytes[0] == '"') {
+            if (memchr(cell.bytes + 1, '"', cell.length - 1) != token_end(cell) - 1)
+                return 0;
+            cell = (fl_text){cell.bytes + 1, cell.length - 2};
+        }
         add_cell(rows, &count, cell);
         if (at == end)
             return count;

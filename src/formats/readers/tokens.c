@@ -25,7 +25,11 @@ bool token_is_any(fl_text text, const char *const *words)
 
 bool token_contains(fl_text text, const char *part)
 {
-    return text.length > 0 && memmem(text.bytes, text.length, part, strlen(part));
+    /* memchr() is many times as fast as memmem(), and often settles it. */
+    for (const char *byte = part; *byte; byte++)
+        if (text.length == 0 || !memchr(text.bytes, *byte, text.length))
+            return false;
+    return memmem(text.bytes, text.length, part, strlen(part)) != NULL;
 }
 
 bool token_next_line(fl_text *rest, fl_text *line)
@@ -96,23 +100,6 @@ bool token_count(fl_text text, uint64_t *count)
     return text.length > 0;
 }
 
-static const char *skip_digits(const char *at, const char *end)
-{
-    while (at < end && token_is_digit(*at))
-        at++;
-    return at;
-}
-
-/* Stays where it is unless a whole exponent follows. */
-static const char *skip_exponent(const char *at, const char *end)
-{
-    if (end - at < 2 || (*at != 'e' && *at != 'E'))
-        return at;
-    const char *digits = at + 1 + (at[1] == '+' || at[1] == '-');
-    const char *after = skip_digits(digits, end);
-    return after > digits ? after : at;
-}
-
 enum { MAX_EXACT_DIGITS = 19, MAX_NUMBER_LENGTH = 400 };
 
 /* digits / 10^places, several times as fast as strtod(). The quotient has over 60 bits, and its
@@ -146,7 +133,7 @@ bool token_number(fl_text text, double *number)
             count++;
         }
     }
-    if (count == 0 || skip_exponent(at, end) != end)
+    if (count == 0 || token_skip_exponent(at, end) != end)
         return false;
     if (at == end && count <= MAX_EXACT_DIGITS) {
         double size = point ? divide_exactly(digits, (size_t)(end - point - 1)) : (double)digits;
@@ -158,18 +145,6 @@ bool token_number(fl_text text, double *number)
     terminated[text.length] = '\0';
     *number = strtod(terminated, NULL);
     return true;
-}
-
-size_t token_json_number_length(fl_text text)
-{
-    const char *at = text.bytes, *end = token_end(text);
-    at += at < end && *at == '-';
-    if (at == end || !token_is_digit(*at))
-        return 0;
-    at = *at == '0' ? at + 1 : skip_digits(at, end);
-    if (end - at >= 2 && *at == '.' && token_is_digit(at[1]))
-        at = skip_digits(at + 1, end);
-    return (size_t)(skip_exponent(at, end) - text.bytes);
 }
 
 fl_scalar token_numeric_scalar(fl_text text)

@@ -77,18 +77,6 @@ size_t token_line_number(fl_text text, const char *place);
 /* A number without a sign, fraction or exponent. One past 64 bits gives UINT64_MAX. */
 bool token_count(fl_text text, uint64_t *count);
 
-/* The length of the plain integer of up to 18 digits, without a sign, that starts the text, or 0.
- */
-static inline size_t token_leading_integer(fl_text text, int64_t *value)
-{
-    size_t length = 0;
-    uint64_t digits = 0;
-    for (; length < text.length && token_is_digit(text.bytes[length]); length++)
-        digits = digits * 10 + (uint64_t)(text.bytes[length] - '0');
-    *value = (int64_t)digits;
-    return length > 18 || (length > 1 && text.bytes[0] == '0') ? 0 : length;
-}
-
 /* A decimal number, correctly rounded; infinite where it is too large. */
 bool token_number(fl_text text, double *number);
 
@@ -98,8 +86,35 @@ static inline bool token_is_number(fl_text text)
     return token_number(text, &ignored);
 }
 
+static inline const char *token_skip_digits(const char *at, const char *end)
+{
+    while (at < end && token_is_digit(*at))
+        at++;
+    return at;
+}
+
+/* Stays where it is unless a whole exponent follows. */
+static inline const char *token_skip_exponent(const char *at, const char *end)
+{
+    if (end - at < 2 || (*at != 'e' && *at != 'E'))
+        return at;
+    const char *digits = at + 1 + (at[1] == '+' || at[1] == '-');
+    const char *after = token_skip_digits(digits, end);
+    return after > digits ? after : at;
+}
+
 /* How many leading bytes are a number by JSON's stricter rules. */
-size_t token_json_number_length(fl_text text);
+static inline size_t token_json_number_length(fl_text text)
+{
+    const char *at = text.bytes, *end = token_end(text);
+    at += at < end && *at == '-';
+    if (at == end || !token_is_digit(*at))
+        return 0;
+    at = *at == '0' ? at + 1 : token_skip_digits(at, end);
+    if (end - at >= 2 && *at == '.' && token_is_digit(at[1]))
+        at = token_skip_digits(at + 1, end);
+    return (size_t)(token_skip_exponent(at, end) - text.bytes);
+}
 
 /* FL_NUMBER where JSON could write it so, FL_NULL for NaN or an infinity, else FL_STRING. */
 fl_scalar token_numeric_scalar(fl_text text);
