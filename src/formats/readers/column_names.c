@@ -27,6 +27,12 @@ bool columns_end_names(const read_options *settings, size_t pair, const char *na
     return true;
 }
 
+bool columns_is_number(const char *option)
+{
+    uint64_t number;
+    return option && token_count(fl_text_of(option), &number);
+}
+
 static bool is_punctuation(char byte)
 {
     return (unsigned char)byte < 0x80 && !isalnum((unsigned char)byte);

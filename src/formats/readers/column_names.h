@@ -10,6 +10,9 @@
  * options give in their place. False past the last. */
 bool columns_end_names(const read_options *settings, size_t pair, const char *names[2]);
 
+/* Whether an option, which may be NULL, picks its column by number. */
+bool columns_is_number(const char *option);
+
 /* Letter case, spaces and punctuation count only where they tell two columns apart. */
 size_t columns_find(const fl_text *columns, size_t count, const char *name);
 bool columns_find_ends(const read_options *settings, const fl_text *columns, size_t count,

@@ -143,7 +143,8 @@ static bool read_row(edge_table *table, const row *line)
     if (source.length == 0 || target.length == 0)
         return read_row_without_edge(table, line);
     if (fl_text_equal(source, columns->end_names[0]) &&
-        fl_text_equal(target, columns->end_names[1])) {
+        fl_text_equal(target, columns->end_names[1]) &&
+        !token_is_number(row_cell(line, columns->weight))) {
         table->repeated_headers++;
         return true;
     }

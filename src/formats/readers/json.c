@@ -4,29 +4,10 @@
  * matter. The nodes and edges, which are nearly all of the bytes, are read during that pass
  * unless a later member could change their meaning.
  */
-#include "formats/readers/json_records.h"
-
-#include "core/dictionary.h"
-#include "formats/readers/column_names.h"
+#include "formats/readers/json_object.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-
-typedef struct {
-    fl_text key, value;
-    bool used;
-} member;
-
-typedef struct {
-    json_reader *records;
-    scanner inside; /* a bookmark at the depth of the members */
-    bool is_body;
-    fl_dictionary keys;
-    fl_buffer members;
-    bool is_graph;    /* its own members are nodes or edges */
-    bool holds_graph; /* or those of an object within it are */
-    bool has_edges;
-} object;
 
 static void object_release(object *self)
 {
@@ -36,23 +17,13 @@ static void object_release(object *self)
 
 static bool read_object(json_reader *records, bool is_body, bool *found);
 
-static member *find_member(const object *self, const char *key)
+member *object_find(const object *self, const char *key)
 {
     uint32_t index = fl_dictionary_find(&self->keys, fl_text_of(key));
     return index == FL_NONE ? NULL : (member *)self->members.bytes + index;
 }
 
-static bool starts_with(const member *found, char bracket)
-{
-    return found && found->value.bytes[0] == bracket;
-}
-
-static bool is_container(const member *found)
-{
-    return starts_with(found, '[') || starts_with(found, '{');
-}
-
-static json_reader *go_to(object *self, member *found)
+json_reader *object_go_to(object *self, member *found)
 {
     found->used = true;
     self->records->json = self->inside;
@@ -71,7 +42,7 @@ static bool claim(object *self)
     return true;
 }
 
-static bool claim_edges(object *self)
+bool object_claim_edges(object *self)
 {
     if (self->has_edges)
         return reader_invalid(self->records->input, "several_graphs",
@@ -84,7 +55,7 @@ static bool claim_edges(object *self)
 static bool nodes_may_follow(const object *self)
 {
     fl_text rest = token_between(self->records->json.at, self->records->json.end);
-    return !find_member(self, "nodes") &&
+    return !object_find(self, "nodes") &&
            (token_contains(rest, "\"nodes\"") || token_contains(rest, "\\u00"));
 }
 
@@ -111,7 +82,7 @@ static bool read_graph_list(object *self)
 static bool read_elements(object *self)
 {
     if (scan_peek(&self->records->json) != '{')
-        return claim_edges(self) && records_read_edges(self->records);
+        return object_claim_edges(self) && records_read_edges(self->records);
     reader *input = self->records->input;
     if (!input->no_graph)
         return reader_refuse_second_graph(input);
@@ -136,7 +107,7 @@ static bool read_or_skip(object *self, member *next)
         return read_elements(self);
     if (counts && (token_equals(next->key, "edges") || token_equals(next->key, "links")) &&
         !nodes_may_follow(self))
-        return claim_edges(self) && records_read_edges(records);
+        return object_claim_edges(self) && records_read_edges(records);
     if (first == '{' && token_equals(next->key, "graph"))
         return read_inner_object(self);
     if (first == '[' && token_equals(next->key, "graphs"))
@@ -171,86 +142,16 @@ static bool note_member(object *self, fl_text key)
            fl_dictionary_add(&self->keys, (fl_scalar){FL_STRING, key}, input->error) != FL_NONE;
 }
 
-/* Steps one column of a table to its next cell, which pandas keys by the row's label. */
-static bool next_cell(scanner *column, const member *source, size_t row, fl_text *label)
-{
-    *label = LITERAL("");
-    return starts_with(source, '[') ? scan_item(column, row) : scan_member(column, row, label);
-}
-
-static bool read_columns_in_step(object *self, member *const *columns, size_t count)
-{
-    json_reader *records = self->records;
-    scanner cursors[3];
-    for (size_t i = 0; i < count; i++)
-        cursors[i] = go_to(self, columns[i])->json;
-    for (size_t row = 0;; row++) {
-        fl_text labels[3];
-        bool more[3];
-        for (size_t i = 0; i < count; i++) {
-            more[i] = next_cell(&cursors[i], columns[i], row, &labels[i]);
-            records->json = cursors[i];
-            records->input->at = cursors[i].at;
-            if (more[i] != more[0] || (more[i] && !fl_text_equal(labels[i], labels[0])))
-                return reader_invalid(
-                    records->input, "invalid_graph",
-                    "The columns \"%.*s\" and \"%.*s\" must have the same rows in "
-                    "the same order. Send one object for each edge instead.",
-                    FL_QUOTE(columns[0]->key), FL_QUOTE(columns[i]->key));
-            if (i == 0)
-                records_start(records);
-            if (more[i] && !records_take_value(records, columns[i]->key))
-                return false;
-            cursors[i] = records->json;
-        }
-        if (!more[0] || !records_add_edge(records))
-            return !more[0];
-    }
-}
-
-/* A table by columns: pandas' default, and {"source": [...], "target": [...]}. */
-static bool read_column_table(object *self)
-{
-    const read_options *settings = self->records->input->settings;
-    member *members = (member *)self->members.bytes;
-    fl_text names[64];
-    size_t count = FL_MIN(self->members.length / sizeof(member), FL_COUNT(names)), ends[2];
-    for (size_t i = 0; i < count; i++)
-        names[i] = is_container(&members[i]) ? members[i].key : LITERAL("-");
-    if (!columns_find_ends(settings, names, count, ends))
-        return true;
-    size_t weight = columns_find(names, count, settings->weight ? settings->weight : "weight");
-    if (weight == NO_COLUMN && !settings->weight)
-        weight = columns_find(names, count, "value");
-    member *columns[] = {&members[ends[0]], &members[ends[1]],
-                         weight == NO_COLUMN ? NULL : &members[weight]};
-    size_t used = columns[2] ? 3 : 2;
-    for (size_t i = 0; i < used; i++)
-        if (!is_container(columns[i]))
-            return true;
-    return claim_edges(self) && read_columns_in_step(self, columns, used);
-}
-
-/* pandas' orients "split" and "table". */
-static bool read_row_table(object *self)
-{
-    member *rows = find_member(self, "data"), *columns = find_member(self, "columns");
-    if (!starts_with(rows, '[') || (!columns && !find_member(self, "schema")))
-        return true;
-    return claim_edges(self) && (!columns || records_read_columns(go_to(self, columns))) &&
-           records_read_edges(go_to(self, rows));
-}
-
 static bool read_graph_member(object *self)
 {
-    member *graph = find_member(self, "graph");
+    member *graph = object_find(self, "graph");
     if (!graph)
         return true;
     /* NetworkX's adjacency data has the graph's attributes there, as an array of pairs. */
     bool is_metadata =
-        self->is_graph && (find_member(self, "multigraph") || graph->value.length == 2);
-    if (starts_with(graph, '[') && !is_metadata) {
-        json_reader *records = go_to(self, graph);
+        self->is_graph && (object_find(self, "multigraph") || graph->value.length == 2);
+    if (member_starts_with(graph, '[') && !is_metadata) {
+        json_reader *records = object_go_to(self, graph);
         if (!records->input->no_graph)
             return reader_refuse_second_graph(records->input);
         records->input->no_graph = false;
@@ -262,111 +163,33 @@ static bool read_graph_member(object *self)
         graph->used = true;
         return true;
     }
-    return records_refuse(go_to(self, graph), "\"graph\" must be an array of edges, or an object "
-                                              "with \"edges\", \"links\" or \"elements\"");
+    return records_refuse(object_go_to(self, graph),
+                          "\"graph\" must be an array of edges, or an object "
+                          "with \"edges\", \"links\" or \"elements\"");
 }
 
 static bool read_deferred_members(object *self)
 {
     static const char *const keys[] = {"edges", "links", "adjacency", "hyperedges"};
     for (size_t i = 0; i < FL_COUNT(keys); i++) {
-        member *edges = find_member(self, keys[i]);
-        if (!edges || edges->used || !(self->is_body || is_container(edges)))
+        member *edges = object_find(self, keys[i]);
+        if (!edges || edges->used || !(self->is_body || member_is_container(edges)))
             continue;
-        json_reader *records = go_to(self, edges);
+        json_reader *records = object_go_to(self, edges);
         if (token_equals(edges->key, "hyperedges"))
             return records_refuse(records, "Only edges between two nodes can be read");
         bool is_adjacency = token_equals(edges->key, "adjacency");
-        if (!claim_edges(self) ||
+        if (!object_claim_edges(self) ||
             !(is_adjacency ? records_read_adjacency(records) : records_read_edges(records)))
             return false;
     }
-    return (self->has_edges || read_row_table(self)) &&
-           (self->has_edges || read_column_table(self)) && read_graph_member(self);
-}
-
-static bool is_key_of_a_format(const object *self, fl_text key)
-{
-    static const char *const keys[] = {
-        /* NetworkX, JSON Graph Format, graphology, vis.js and pandas */
-        "directed", "multigraph", "id", "type", "label", "metadata", "attributes", "options",
-        "index", "schema",
-        /* Cytoscape and Cytoscape.js */
-        "data", "format_version", "generated_by", "target_cytoscapejs_version", "style", "layout",
-        "zoom", "minZoom", "maxZoom", "pan", "zoomingEnabled", "userZoomingEnabled",
-        "panningEnabled", "userPanningEnabled", "boxSelectionEnabled", "renderer", NULL};
-    return token_equals(key, "$schema") ||
-           ((self->is_graph || find_member(self, "graphs")) && token_is_any(key, keys));
-}
-
-/* jansson takes some 50 bytes for a value and 200 for a container. The memory estimate covers a
- * partition or a truth of any size, but not a body made of nothing but brackets. */
-static bool fits_in_envelope(fl_text value)
-{
-    size_t cost = 0;
-    for (size_t i = 0; i < value.length; i++)
-        cost += value.bytes[i] == '{' || value.bytes[i] == '[' ? 200 : 0;
-    return cost <= 16384 + 8 * value.length;
-}
-
-static bool add_to_envelope(reader *input, const member *next)
-{
-    if (!fits_in_envelope(next->value))
-        return fl_fail(input->error, FL_TOO_LARGE, "envelope_too_large",
-                       "\"%.*s\" is no part of the graph, and holds too many arrays and objects "
-                       "to be a setting of the job. Check its name, or remove it.",
-                       FL_QUOTE(next->key));
-    json_error_t problem;
-    json_t *value = json_loadb(next->value.bytes, next->value.length,
-                               JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &problem);
-    if (!value && json_error_code(&problem) != json_error_out_of_memory)
-        return reader_invalid(input,
-                              json_error_code(&problem) == json_error_duplicate_key
-                                  ? "duplicate_key"
-                                  : "invalid_value",
-                              "\"%.*s\" cannot be used: %s.", FL_QUOTE(next->key), problem.text);
-    if (!input->envelope)
-        input->envelope = json_object();
-    if (json_object_setn_new(input->envelope, next->key.bytes, next->key.length, value) == 0)
-        return true;
-    fl_set_out_of_memory(input->error);
-    return false;
-}
-
-static bool settle_other_members(object *self)
-{
-    reader *input = self->records->input;
-    const member *members = (const member *)self->members.bytes;
-    FL_AUTO(fl_buffer) ignored = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < self->members.length / sizeof(member); i++) {
-        const member *next = &members[i];
-        if (next->used || is_key_of_a_format(self, next->key))
-            continue;
-        input->at = next->value.bytes;
-        if (self->is_body && input->settings->with_envelope) {
-            if (!add_to_envelope(input, next))
-                return false;
-        } else if (self->is_graph && !self->has_edges && starts_with(next, '[')) {
-            return reader_invalid(input, "invalid_graph",
-                                  "The graph has nodes and \"%.*s\", but no \"edges\". If those "
-                                  "are its edges, call them so; if it has none, add \"edges\": [].",
-                                  FL_QUOTE(next->key));
-        } else {
-            columns_list(&ignored, count++, next->key);
-        }
-    }
-    if (count > 0 && (self->is_graph || self->holds_graph))
-        fl_warn(input->warnings, "members_ignored",
-                "%zu members are no part of the graph and were ignored: %.*s.", count,
-                (int)ignored.length, ignored.bytes);
-    return fl_buffer_ok(&ignored, input->error);
+    return (self->has_edges || object_read_table(self)) && read_graph_member(self);
 }
 
 static bool says_directed(const object *self)
 {
-    const member *directed = find_member(self, "directed"),
-                 *settings = find_member(self, "options");
+    const member *directed = object_find(self, "directed"),
+                 *settings = object_find(self, "options");
     return (directed && token_equals(directed->value, "true")) ||
            (settings && token_contains(settings->value, "\"directed\""));
 }
@@ -379,7 +202,7 @@ static bool read_object(json_reader *records, bool is_body, bool *found)
         if (!note_member(&self, key))
             return false;
     scanner after = records->json;
-    if (after.failed || !read_deferred_members(&self) || !settle_other_members(&self))
+    if (after.failed || !read_deferred_members(&self) || !object_settle_other_members(&self))
         return false;
     records->json = after;
     records->input->directed |= self.is_graph && says_directed(&self);

@@ -282,38 +282,6 @@ static void warn_about_structure(const reader *input)
                 input->edges);
 }
 
-/* The id without what spreadsheets and web pages add unseen: a final ".0", no-break spaces. */
-static fl_text plain_form(fl_text id, char *room)
-{
-    if (id.length > 2 && token_equals(token_after(id, id.length - 2), ".0"))
-        return (fl_text){id.bytes, id.length - 2};
-    size_t length = 0;
-    for (size_t i = 0; i < id.length; i++) {
-        bool no_break = id.bytes[i] == '\xC2' && id.bytes[i + 1] == '\xA0';
-        room[length++] = (char)(no_break ? ' ' : id.bytes[i]);
-        i += no_break;
-    }
-    return token_trim((fl_text){room, length});
-}
-
-static void warn_about_similar_ids(const fl_graph *graph, fl_warnings *warnings)
-{
-    char room[128];
-    size_t count = 0;
-    fl_text example = {0};
-    for (uint32_t node = 0; node < graph->ids.count && !graph->integer_ids; node++) {
-        fl_text id = fl_scalar_at(&graph->ids, node).text;
-        fl_text plain = id.length <= sizeof room ? plain_form(id, room) : id;
-        if (plain.length < id.length && fl_graph_find_node(graph, plain) != FL_NONE && count++ == 0)
-            example = id;
-    }
-    if (count > 0)
-        fl_warn(warnings, "similar_ids",
-                "%zu ids, such as \"%.*s\", differ from another only by a final \".0\", outer "
-                "spaces or no-break spaces. They are separate nodes.",
-                count, FL_QUOTE(example));
-}
-
 static bool check_chosen_weight(reader *input)
 {
     const char *chosen = input->settings->weight;
@@ -333,6 +301,6 @@ fl_graph *reader_finish(reader *input)
     warn_about_structure(input);
     fl_graph *graph = fl_builder_finish(input->builder, input->warnings);
     if (graph)
-        warn_about_similar_ids(graph, input->warnings);
+        reader_warn_of_odd_ids(graph, input->warnings);
     return graph;
 }

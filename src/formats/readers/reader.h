@@ -54,6 +54,7 @@ bool reader_start(reader *input);
 
 /* Builds the graph, and warns of what was assumed on the way. */
 fl_graph *reader_finish(reader *input);
+void reader_warn_of_odd_ids(const fl_graph *graph, fl_warnings *warnings);
 
 #define reader_malformed(input, ...) fl_fail((input)->error, FL_MALFORMED, __VA_ARGS__)
 #define reader_invalid(input, ...) fl_fail((input)->error, FL_INVALID, __VA_ARGS__)

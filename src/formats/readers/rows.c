@@ -64,14 +64,14 @@ static bool take_line_with(fl_text *rest, char separator)
 static size_t score_separator(fl_text rest, char separator)
 {
     size_t lines = 0, hits = 0, run = 0, longest = 0;
-    while (lines < SAMPLE_ROWS && rest.length > 0) {
+    while (lines < EXCERPT_ROWS && rest.length > 0) {
         fl_text ahead = rest, line;
         token_next_line(&ahead, &line);
         if (token_trim(line).length == 0 || is_comment(line, separator)) {
             rest = ahead;
             continue;
         }
-        bool spaced = is_parted_by_spaces(line, separator);
+        bool spaced = hits == 0 && is_parted_by_spaces(line, separator);
         bool hit = take_line_with(&rest, separator) && !spaced;
         /* Files that are typed by hand mix tabs and spaces. */
         if (separator == '\t' && !hit && hits > 0 && token_contains(token_trim(line), " "))
@@ -216,33 +216,37 @@ static size_t split_quoted(row_splitter *rows, fl_text line)
     return 0;
 }
 
-static bool split(row_splitter *rows, fl_text line, size_t *count)
+bool rows_split(row_splitter *rows, fl_text line, row *split)
 {
+    rows->input->at = line.bytes;
     bool on_blanks = rows->separator == ' ';
-    *count = on_blanks ? split_on_blanks(rows, line) : split_plain(rows, line);
-    if (*count == 0 && !on_blanks && (*count = split_quoted(rows, line)) == 0)
+    size_t count = on_blanks ? split_on_blanks(rows, line) : split_plain(rows, line);
+    if (count == 0 && !on_blanks && (count = split_quoted(rows, line)) == 0)
         return false;
-    if (*count > MAX_COLUMNS)
+    if (count > MAX_COLUMNS)
         return fl_fail(rows->input->error, FL_TOO_LARGE, "too_many_columns",
                        "This row has %zu cells, and the limit is %d. If curl sent the file, use "
                        "--data-binary: -d drops its line breaks.",
-                       *count, MAX_COLUMNS);
-    rows->has_separator = *count > 1;
-    while (*count > 0 && rows->cells[*count - 1].length == 0)
-        --*count;
+                       count, MAX_COLUMNS);
+    rows->has_separator = count > 1;
+    while (count > 0 && rows->cells[count - 1].length == 0)
+        count--;
+    split->cells = rows->cells;
+    split->count = count;
+    split->at = line.bytes;
     return true;
 }
 
 bool rows_next(row_splitter *rows, row *next)
 {
-    *next = (row){.cells = rows->cells};
+    *next = (row){0};
     for (fl_text line; token_next_line(&rows->rest, &line); next->after_gap = true) {
-        next->at = rows->input->at = line.bytes;
         if (is_comment(line, rows->separator)) {
+            next->comment = token_trim(line);
             rows->comments++;
             continue;
         }
-        rows->failed = !split(rows, line, &next->count);
+        rows->failed = !rows_split(rows, line, next);
         if (rows->failed || next->count > 0)
             return !rows->failed;
     }

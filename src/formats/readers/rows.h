@@ -4,13 +4,14 @@
 
 #include "formats/readers/reader.h"
 
-enum { MAX_COLUMNS = 1024, SAMPLE_ROWS = 64 };
+enum { MAX_COLUMNS = 1024, EXCERPT_ROWS = 64 };
 
 typedef struct {
     const fl_text *cells; /* trimmed and unquoted, without the empty ones at the end */
     size_t count;
     const char *at;
-    bool after_gap; /* an empty row is above it */
+    fl_text comment; /* the nearest one above it, or empty */
+    bool after_gap;  /* an empty row is above it */
 } row;
 
 static inline fl_text row_cell(const row *from, size_t column)
@@ -33,5 +34,8 @@ void rows_start(row_splitter *rows, reader *input);
 
 /* False after the last row, or on failure. The array of cells is reused; their text stays. */
 bool rows_next(row_splitter *rows, row *next);
+
+/* The same for one line, which need not be the next. */
+bool rows_split(row_splitter *rows, fl_text line, row *split);
 
 #endif

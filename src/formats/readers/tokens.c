@@ -106,38 +106,40 @@ enum { MAX_EXACT_DIGITS = 19, MAX_NUMBER_LENGTH = 400 };
  * last says whether anything remained, so converting it rounds as the exact value would. */
 static double divide_exactly(uint64_t digits, size_t places)
 {
-    uint64_t divisor = 1;
-    while (places-- > 0)
-        divisor *= 10;
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
+                                    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
     if (digits < UINT64_C(1) << 53)
-        return (double)digits / (double)divisor;
+        return (double)digits / powers[places];
+    uint64_t divisor = (uint64_t)powers[places];
     int shift = 63 + __builtin_clzll(digits) - __builtin_clzll(divisor);
     unsigned __int128 dividend = (unsigned __int128)digits << shift;
     uint64_t quotient = (uint64_t)(dividend / divisor);
     return ldexp((double)(quotient | ((unsigned __int128)quotient * divisor != dividend)), -shift);
 }
 
+static inline const char *take_digits(const char *at, const char *end, uint64_t *digits)
+{
+    uint64_t value = *digits;
+    for (; at < end && token_is_digit(*at); at++)
+        value = value * 10 + (uint64_t)(*at - '0');
+    *digits = value;
+    return at;
+}
+
 bool token_number(fl_text text, double *number)
 {
     if (text.length == 0 || text.length > MAX_NUMBER_LENGTH)
         return false;
-    const char *at = text.bytes, *end = token_end(text), *point = NULL;
-    at += *at == '-' || *at == '+';
+    const char *start = text.bytes + (text.bytes[0] == '-' || text.bytes[0] == '+');
+    const char *end = token_end(text);
     uint64_t digits = 0;
-    size_t count = 0;
-    for (; at < end && (token_is_digit(*at) || (*at == '.' && !point)); at++) {
-        if (*at == '.') {
-            point = at;
-        } else {
-            digits = digits * 10 + (uint64_t)(*at - '0');
-            count++;
-        }
-    }
-    if (count == 0 || token_skip_exponent(at, end) != end)
+    const char *point = take_digits(start, end, &digits);
+    const char *at = point < end && *point == '.' ? take_digits(point + 1, end, &digits) : point;
+    size_t whole = (size_t)(point - start), places = at > point ? (size_t)(at - point - 1) : 0;
+    if (whole + places == 0 || token_skip_exponent(at, end) != end)
         return false;
-    if (at == end && count <= MAX_EXACT_DIGITS) {
-        double size = point ? divide_exactly(digits, (size_t)(end - point - 1)) : (double)digits;
-        *number = text.bytes[0] == '-' ? -size : size;
+    if (at == end && places + (whole == 1 && *start == '0' ? 0 : whole) <= MAX_EXACT_DIGITS) {
+        *number = (text.bytes[0] == '-' ? -1 : 1) * divide_exactly(digits, places);
         return true;
     }
     char terminated[MAX_NUMBER_LENGTH + 1];
