@@ -12,8 +12,9 @@ info:
     An unknown algorithm, parameter, envelope key or query key is refused with the nearest known
     name, and so is one given twice with different values.
 
-    Every reply has an `X-Request-Id`, which is also in the server's log. Large replies are streamed,
-    and gzipped where `Accept-Encoding` allows it.
+    Every reply has an `X-Request-Id`, which is also in the server's log; a client may send its own.
+    Large replies are streamed, and gzipped where `Accept-Encoding` allows it. `HEAD` works wherever
+    `GET` does, and `OPTIONS` answers CORS preflights.
   license: {name: MIT, identifier: MIT}
 servers:
   - {url: /, description: The server that this document came from.}
@@ -352,7 +353,7 @@ paths:
       summary: Follow jobs as server-sent events
       description: |
         The current state and progress of jobs. Changes that come close together are merged, and
-        nothing is replayed after a reconnection.
+        nothing is replayed after a reconnection. With `job`, the stream ends when that job has.
       parameters:
         - {name: job, in: query, description: Only this job., schema: {$ref: "#/components/schemas/Id"}}
       responses:
@@ -413,8 +414,8 @@ paths:
           schema: {type: integer, minimum: 0}
         - name: sort
           in: query
-          description: The column to order by.
-          schema: {type: string, examples: [density]}
+          description: Highest first, but for `conductance`.
+          schema: {type: string, enum: [size, internal_weight, density, conductance], default: size}
         - $ref: "#/components/parameters/level"
         - $ref: "#/components/parameters/tau"
         - $ref: "#/components/parameters/table_format"
@@ -482,8 +483,8 @@ paths:
         - $ref: "#/components/parameters/community"
         - name: sort
           in: query
-          description: Weakest first.
-          schema: {type: string, enum: [reliability]}
+          description: Weakest first, or heaviest first.
+          schema: {type: string, enum: [reliability, weight]}
         - $ref: "#/components/parameters/level"
         - $ref: "#/components/parameters/tau"
         - $ref: "#/components/parameters/table_format"
@@ -507,6 +508,36 @@ paths:
         4XX: {$ref: "#/components/responses/Refused"}
         5XX: {$ref: "#/components/responses/Unable"}
 
+  /v1/jobs/{id}/histogram:
+    get:
+      operationId: getHistogram
+      tags: [Results]
+      summary: How many edges have each reliability
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/level"
+        - $ref: "#/components/parameters/tau"
+        - $ref: "#/components/parameters/table_format"
+        - $ref: "#/components/parameters/raw"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/offset"
+      responses:
+        "200":
+          description: The table.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [histogram, total]
+                properties:
+                  histogram: {$ref: "#/components/schemas/HistogramRows"}
+                  total: {$ref: "#/components/schemas/Total"}
+            text/csv:
+              schema: {type: string}
+        "304": {$ref: "#/components/responses/Unchanged"}
+        4XX: {$ref: "#/components/responses/Refused"}
+        5XX: {$ref: "#/components/responses/Unable"}
+
   /v1/jobs/{id}/memberships:
     get:
       operationId: getMemberships
@@ -517,6 +548,7 @@ paths:
         - $ref: "#/components/parameters/node"
         - $ref: "#/components/parameters/community"
         - $ref: "#/components/parameters/level"
+        - $ref: "#/components/parameters/tau"
         - $ref: "#/components/parameters/table_format"
         - $ref: "#/components/parameters/raw"
         - $ref: "#/components/parameters/limit"
@@ -547,6 +579,7 @@ paths:
         - $ref: "#/components/parameters/id"
         - $ref: "#/components/parameters/node"
         - $ref: "#/components/parameters/level"
+        - $ref: "#/components/parameters/tau"
         - $ref: "#/components/parameters/table_format"
         - $ref: "#/components/parameters/raw"
         - $ref: "#/components/parameters/limit"
@@ -575,6 +608,8 @@ paths:
       summary: The levels of a hierarchy, finest first
       parameters:
         - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/level"
+        - $ref: "#/components/parameters/tau"
         - $ref: "#/components/parameters/table_format"
         - $ref: "#/components/parameters/raw"
         - $ref: "#/components/parameters/limit"
@@ -603,6 +638,8 @@ paths:
       summary: Entropy by step, or SER's communities by tau
       parameters:
         - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/level"
+        - $ref: "#/components/parameters/tau"
         - $ref: "#/components/parameters/table_format"
         - $ref: "#/components/parameters/raw"
         - $ref: "#/components/parameters/limit"
@@ -631,6 +668,8 @@ paths:
       summary: The opinions of one run, frame by frame
       parameters:
         - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/level"
+        - $ref: "#/components/parameters/tau"
         - $ref: "#/components/parameters/table_format"
         - $ref: "#/components/parameters/raw"
         - $ref: "#/components/parameters/limit"
@@ -662,7 +701,8 @@ paths:
         - name: format
           in: query
           description: "`json` is D3's and NetworkX's node-link form."
-          schema: {type: string, enum: [json, cytoscape, graphml], default: json}
+          schema: {type: string, enum: [json, csv, cytoscape, graphml], default: json}
+        - $ref: "#/components/parameters/raw"
         - $ref: "#/components/parameters/community"
         - name: top
           in: query
@@ -695,6 +735,8 @@ paths:
           schema: {type: string, enum: [changes]}
         - $ref: "#/components/parameters/level"
         - $ref: "#/components/parameters/tau"
+        - {name: other_level, in: query, description: The other job's `level`., schema: {type: integer}}
+        - {name: other_tau, in: query, description: The other job's `tau`., schema: {type: number}}
       responses:
         "200":
           description: The comparison.
@@ -789,7 +831,7 @@ components:
     wait:
       name: wait
       in: query
-      description: Hold the answer for up to this many seconds, until the job has ended.
+      description: Hold the answer until the job has ended, for this many seconds (300 at most, by default).
       schema: {type: number, minimum: 0, examples: [30]}
     page_limit:
       name: limit
@@ -806,7 +848,9 @@ components:
       name: format
       in: query
       description: The body's format. Unless given, its first bytes decide.
-      schema: {type: string, examples: [csv]}
+      schema:
+        type: string
+        enum: [json, cytoscape, csv, tsv, edgelist, graphml, gexf, gml, pajek, mtx, matrixmarket]
     charset:
       name: charset
       in: query
@@ -815,12 +859,12 @@ components:
     source:
       name: source
       in: query
-      description: The column or field of an edge's first end, by name or number.
+      description: The column or field of an edge's first end, by name or by number from 1.
       schema: {type: string, examples: [from_account]}
     target:
       name: target
       in: query
-      description: The column or field of an edge's second end, by name or number.
+      description: The column or field of an edge's second end, by name or by number from 1.
       schema: {type: string, examples: [to_account]}
     weight:
       name: weight
@@ -836,14 +880,14 @@ components:
       name: ids
       in: query
       description: "`string` returns node ids as strings even where all are integers."
-      schema: {type: string, examples: [string]}
+      schema: {type: string, enum: [auto, string], default: auto}
     duplicates:
       name: duplicates
       in: query
       description: |
-        What a repeated pair weighs. Unless given, it counts once without weights; with weights,
+        What a repeated pair weighs. With `auto` it counts once without weights; with weights,
         repeats add up, unless every edge is listed both ways with equal weight.
-      schema: {type: string, enum: [sum, max]}
+      schema: {type: string, enum: [auto, sum, max], default: auto}
 
     table_format:
       name: format
@@ -922,9 +966,10 @@ components:
         application/json:
           schema:
             type: object
-            required: [status]
+            required: [status, version]
             properties:
-              status: {type: string, examples: [ok]}
+              status: {type: string, enum: [ok]}
+              version: {type: string, examples: [1.0.0]}
     GraphStored:
       description: The graph is on disk.
       headers:
@@ -991,7 +1036,7 @@ components:
     Problem:
       description: RFC 9457.
       type: object
-      required: [title, status, code, detail]
+      required: [type, title, status, code, detail]
       properties:
         type: {type: string}
         title: {type: string}
@@ -1058,10 +1103,16 @@ components:
 
     Parameter:
       type: object
-      required: [name, type, default, minimum, maximum, description]
+      required: [name, type, default, minimum, maximum, exclusive_minimum, exclusive_maximum,
+                 advanced, description]
       properties:
         name: {type: string}
-        type: {type: string}
+        type:
+          description: |
+            `labels` is an attribute's name or an object from node id to label, `job` is a job's id,
+            and `object` goes from node id to number.
+          type: string
+          enum: [number, integer, boolean, string, labels, job, object]
         default: {$ref: "#/components/schemas/Scalar"}
         minimum: {type: [number, "null"]}
         maximum: {type: [number, "null"]}
@@ -1082,7 +1133,7 @@ components:
 
     Sample:
       type: object
-      required: [name, description, params, settings]
+      required: [name, description, credit, params, settings]
       properties:
         name: {type: string}
         description: {type: string}
@@ -1119,8 +1170,10 @@ components:
 
     Plan:
       type: object
-      required: [params, estimate]
+      required: [algorithm, params, estimate, warnings]
       properties:
+        algorithm: {$ref: "#/components/schemas/AlgorithmName"}
+        warnings: {$ref: "#/components/schemas/Warnings"}
         params: {$ref: "#/components/schemas/Params"}
         estimate:
           type: object
@@ -1169,6 +1222,7 @@ components:
         communities: {$ref: "#/components/schemas/CommunitiesRows"}
         community_links: {$ref: "#/components/schemas/CommunityLinksRows"}
         edges: {$ref: "#/components/schemas/EdgesRows"}
+        histogram: {$ref: "#/components/schemas/HistogramRows"}
         memberships: {$ref: "#/components/schemas/MembershipsRows"}
         views: {$ref: "#/components/schemas/ViewsRows"}
         levels: {$ref: "#/components/schemas/LevelsRows"}
@@ -1192,6 +1246,8 @@ components:
         ami: {type: [number, "null"]}
         ari: {type: [number, "null"]}
         level: {type: [integer, "null"], description: The row of `levels` that is the partition.}
+        steps: {type: integer, description: From `information_dynamics` and `spectrum`.}
+        rounds: {type: integer, description: From `rnp` and `rnp_dc`.}
         evidence:
           description: From `auto`. At 0 or below, chance explains the communities as well.
           type: [number, "null"]
@@ -1213,11 +1269,12 @@ components:
           type: array
           items:
             type: object
-            required: [community, other, jaccard]
+            required: [community, other, jaccard, shared]
             properties:
               community: {type: integer}
-              other: {type: [integer, "null"]}
+              other: {type: integer}
               jaccard: {type: number, minimum: 0, maximum: 1}
+              shared: {type: integer, description: How many nodes are in both.}
         changes:
           type: array
           items:
@@ -1308,6 +1365,19 @@ components:
       examples:
         - [{source: 3, target: 4, weight: 1, internal: false, reliability: 0.51, kept: false}]
 
+    HistogramRows:
+      description: Twenty bins. Each includes its `from`, and the last also includes 1.
+      type: array
+      items:
+        type: object
+        required: [from, to, edges]
+        properties:
+          from: {type: number}
+          to: {type: number}
+          edges: {type: integer}
+      examples:
+        - [{from: 0.95, to: 1, edges: 52}]
+
     MembershipsRows:
       type: array
       items:
@@ -1330,6 +1400,7 @@ components:
           about: {$ref: "#/components/schemas/Node"}
           share: {type: number, minimum: 0, maximum: 1}
           community: {type: [integer, "null"]}
+          level: {type: integer, description: Where the job has levels.}
       examples:
         - [{node: 4, about: 5, share: 0.7, community: 0}]
 
@@ -1383,9 +1454,153 @@ components:
         - [{step: 0, time: 0, opinions: [0.1, -0.6], actions: [0.4, -1]}]
 
     Params:
-      description: An algorithm's parameters. `GET /v1/algorithms` describes them.
-      type: object
+      description: |
+        An algorithm's parameters. `GET /v1/algorithms` says what each means. One without a default
+        is optional or follows from the others.
+      anyOf:
+        - title: auto
+          type: object
+          properties:
+            max_size: {type: [integer, "null"], minimum: 1, maximum: 2147483647}
+            initial: {type: [string, "null"]}
+            n_runs: {type: [integer, "null"], minimum: 1, maximum: 1000000}
+            seed: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991}
+            weighted: {type: boolean, default: true}
+        - title: leiden
+          type: object
+          properties:
+            objective: {type: string, enum: [modularity, cpm], default: modularity}
+            resolution: {type: number, default: 1, minimum: 0, maximum: 1000000000000}
+            iterations: {type: integer, default: 2, minimum: 1, maximum: 1000}
+            max_size: {type: [integer, "null"], minimum: 1, maximum: 2147483647}
+            initial: {type: [string, "null"]}
+            seed: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991}
+            weighted: {type: boolean, default: true}
+        - title: ser
+          type: object
+          properties:
+            K: {type: number, default: 4, exclusiveMinimum: 0, maximum: 1000000}
+            n_runs: {type: integer, default: 200, minimum: 1, maximum: 100000}
+            epsilon: {type: number, default: 0.5, exclusiveMinimum: 0, maximum: 2}
+            tau: {type: number, default: 1, minimum: 0, maximum: 1}
+            attach: {type: boolean, default: false}
+            mode: {type: string, enum: [action, opinion], default: action}
+            h: {type: [number, "null"], exclusiveMinimum: 0, maximum: 1}
+            T: {type: number, default: 300, exclusiveMinimum: 0, maximum: 1000000000}
+            signal: {type: string, enum: [saturation, tanh, staircase], default: saturation}
+            n_levels: {type: integer, default: 3, minimum: 2, maximum: 1000}
+            seed: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991}
+            weighted: {type: boolean, default: true}
+        - title: rnp
+          type: object
+          properties:
+            K: {type: number, default: 4, exclusiveMinimum: 0, maximum: 1000000}
+            n_retry: {type: integer, default: 50, minimum: 1, maximum: 100000}
+            mode: {type: string, enum: [batch, sequential], default: batch}
+            h: {type: [number, "null"], exclusiveMinimum: 0, maximum: 1}
+            T: {type: number, default: 300, exclusiveMinimum: 0, maximum: 1000000000}
+            signal: {type: string, enum: [saturation, tanh, staircase], default: saturation}
+            n_levels: {type: integer, default: 3, minimum: 2, maximum: 1000}
+            seed: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991}
+            weighted: {type: boolean, default: true}
+        - title: rnp_dc
+          type: object
+          properties:
+            K: {type: number, default: 4, exclusiveMinimum: 0, maximum: 1000000}
+            n_retry: {type: integer, default: 50, minimum: 1, maximum: 100000}
+            R: {type: number, default: 20, exclusiveMinimum: 0, maximum: 1000000}
+            rho: {type: number, default: 0.99, exclusiveMinimum: 0, maximum: 1}
+            h: {type: [number, "null"], exclusiveMinimum: 0, maximum: 1}
+            T: {type: number, default: 300, exclusiveMinimum: 0, maximum: 1000000000}
+            signal: {type: string, enum: [saturation, tanh, staircase], default: saturation}
+            n_levels: {type: integer, default: 3, minimum: 2, maximum: 1000}
+            seed: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991}
+            weighted: {type: boolean, default: true}
+        - title: information_dynamics
+          type: object
+          properties:
+            preset: {type: string, enum: [default, paper, hierarchy], default: default}
+            m: {type: [number, "null"], minimum: 0, exclusiveMaximum: 1}
+            alpha: {type: [number, "null"], exclusiveMinimum: 1, maximum: 100}
+            top_k: {type: [integer, "null"], minimum: 1, maximum: 1000000000}
+            normalization: {type: [string, "null"], enum: [none, row, column]}
+            balance: {type: [number, "null"], minimum: 0, exclusiveMaximum: 1}
+            jitter: {type: [number, "null"], minimum: 0, maximum: 10}
+            floor: {type: [number, "null"], minimum: 0, exclusiveMaximum: 1}
+            max_steps: {type: [integer, "null"], minimum: 1, maximum: 1000000}
+            merge: {type: boolean, default: true}
+            seed: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991}
+            weighted: {type: boolean, default: true}
+        - title: dynamics
+          type: object
+          properties:
+            K: {type: number, default: 4, exclusiveMinimum: 0, maximum: 1000000}
+            epsilon: {type: number, default: 0.5, exclusiveMinimum: 0, maximum: 2}
+            frames: {type: integer, default: 160, minimum: 2, maximum: 100000}
+            x0: {type: [object, "null"], additionalProperties: {type: number, minimum: -1, maximum: 1}}
+            R: {type: [number, "null"], exclusiveMinimum: 0, maximum: 1000000}
+            rho: {type: [number, "null"], exclusiveMinimum: 0, maximum: 1}
+            h: {type: [number, "null"], exclusiveMinimum: 0, maximum: 1}
+            T: {type: number, default: 300, exclusiveMinimum: 0, maximum: 1000000000}
+            signal: {type: string, enum: [saturation, tanh, staircase], default: saturation}
+            n_levels: {type: integer, default: 3, minimum: 2, maximum: 1000}
+            seed: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991}
+            weighted: {type: boolean, default: true}
+        - title: spectrum
+          type: object
+          properties:
+            tolerance: {type: number, default: 1.0e-07, minimum: 1.0e-12, maximum: 0.01}
+            max_steps: {type: integer, default: 10000, minimum: 1, maximum: 1000000}
+            seed: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991}
+            weighted: {type: boolean, default: true}
+        - title: evaluate
+          type: object
+          properties:
+            labels: {type: [string, object, "null"]}
+            weighted: {type: boolean, default: true}
+            seed: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991}
 
     SampleParams:
-      description: A generator's parameters. `GET /v1/samples` describes them.
-      type: object
+      description: |
+        A generator's parameters. `GET /v1/samples` says what each means.
+      anyOf:
+        - title: karate
+          type: object
+          properties: {}
+        - title: football
+          type: object
+          properties: {}
+        - title: dolphins
+          type: object
+          properties: {}
+        - title: two_hubs
+          type: object
+          properties: {}
+        - title: sbm
+          type: object
+          properties:
+            blocks: {type: integer, default: 3, minimum: 1, maximum: 1000000000}
+            size: {type: integer, default: 40, minimum: 1, maximum: 1000000000}
+            p_in: {type: number, default: 0.5, minimum: 0, maximum: 1}
+            p_out: {type: number, default: 0.01, minimum: 0, maximum: 1}
+            seed: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991}
+        - title: planted
+          type: object
+          properties:
+            nodes: {type: integer, default: 1000, minimum: 1, maximum: 1000000000}
+            mixing: {type: number, default: 0.3, minimum: 0, maximum: 1}
+            min_degree: {type: integer, default: 10, minimum: 1, maximum: 1000000000}
+            max_degree: {type: integer, default: 100, minimum: 1, maximum: 1000000000}
+            min_size: {type: integer, default: 20, minimum: 1, maximum: 1000000000}
+            max_size: {type: integer, default: 250, minimum: 1, maximum: 1000000000}
+            seed: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991}
+        - title: hierarchical
+          type: object
+          properties:
+            groups: {type: integer, default: 4, minimum: 1, maximum: 1000000000}
+            blocks: {type: integer, default: 4, minimum: 1, maximum: 1000000000}
+            size: {type: integer, default: 32, minimum: 1, maximum: 1000000000}
+            p_in: {type: number, default: 0.5, minimum: 0, maximum: 1}
+            p_group: {type: number, default: 0.03, minimum: 0, maximum: 1}
+            p_out: {type: number, default: 0.002, minimum: 0, maximum: 1}
+            seed: {type: integer, default: 0, minimum: 0, maximum: 9007199254740991}

@@ -1,5 +1,5 @@
 /* Requests through libcurl, on one kept connection a server, and bare sockets for the rest. */
-#include "tests/api/harness.h"
+#include "tests/api/contract.h"
 
 #include <arpa/inet.h>
 #include <curl/curl.h>
@@ -85,10 +85,12 @@ reply *send_request(server *api, request sent)
     reply *answer = scratch_bytes(sizeof *answer);
     *answer = (reply){.method = sent.method, .path = sent.path};
     CURLcode code = perform(api, &sent, answer);
-    if (code == CURLE_OK)
-        parse_body(answer);
-    else if (!sent.may_break)
+    if (code != CURLE_OK && sent.may_break)
+        return answer;
+    if (code != CURLE_OK)
         fail_with("%s %.200s: %s", sent.method, sent.path, curl_easy_strerror(code));
+    parse_body(answer);
+    assert_keeps_contract(answer);
     return answer;
 }
 

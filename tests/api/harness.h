@@ -11,7 +11,8 @@
  * Whatever these functions return lasts until the test ends, and nothing needs freeing. They fail
  * the test rather than return an error, so they are for its own thread. JSON in a format string is
  * written with ' for ". When a test ends, each of its servers must exit cleanly on SIGTERM having
- * logged nothing but JSON, which is how a sanitizer's report fails the test.
+ * logged nothing but JSON, which is how a sanitizer's report fails the test. Every reply must fit
+ * api/openapi.yaml.
  *
  * FAULTLINE_BINARY names the binary. Where FAULTLINE_TEST_POSTGRES holds the URL of a maintenance
  * database, servers get PostgreSQL databases. ONLY='*pattern*' picks tests by name.
@@ -69,6 +70,7 @@ blob blob_of(const char *string);
 blob keep_buffer(fl_buffer *buffer); /* takes its bytes */
 blob file_bytes(const char *path);   /* as they are on disk */
 blob gzipped(blob plain);
+void write_file(const char *path, blob content);
 
 typedef struct {
     int status;
@@ -133,6 +135,9 @@ void kill_server(server *api);             /* SIGKILL */
 void restart_server(server *api);          /* on the same database; stops it first if it is up */
 const char *server_log(const server *api); /* of all its lives */
 
+/* Whether it uses no processor time for a moment. */
+bool is_resting(const server *api);
+
 /* What a server says as it exits with a failure instead of listening. */
 #define refusal_to_start(...) await_refusal(spawn_server((server_options){__VA_ARGS__}))
 const char *await_refusal(server *api);
@@ -177,6 +182,9 @@ json_t *expect(const reply *answer, long status);
 
 /* Requires a problem with this status whose detail mentions `part`. */
 json_t *assert_problem(const reply *answer, long status, const char *part);
+
+/* The `part` of a problem that offers this name in place of a misspelt one. */
+#define SUGGESTING(name) "mean \"" name "\""
 
 /* A bare connection, for clients that wait, trickle or leave. */
 typedef struct {
@@ -226,5 +234,8 @@ json_t *rows_of(server *api, const json_t *job, const char *table_and_query);
 
 /* Every table of a job as CSV, to compare one result with another. */
 const char *all_tables(server *api, const json_t *job);
+
+/* A line of /metrics, by its name and any labels. */
+double metric(server *api, const char *name);
 
 #endif

@@ -139,6 +139,15 @@ blob file_bytes(const char *path)
     return content;
 }
 
+void write_file(const char *path, blob content)
+{
+    FILE *file = fopen(path, "wbe");
+    if (!file)
+        fail_with("cannot create %s", path);
+    assert_int_equal(fwrite(content.bytes, 1, content.length, file), content.length);
+    assert_int_equal(fclose(file), 0);
+}
+
 blob gzipped(blob plain)
 {
     enum { GZIP_WINDOW = MAX_WBITS + 16 };

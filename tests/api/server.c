@@ -90,7 +90,7 @@ static void spawn(server *api)
              "FAULTLINE_THREADS=2 FAULTLINE_DB='%s' %s %s serve %s >'%s' 2>>'%s'",
              options->database, options->environment ?: "", faultline_binary(),
              options->flags ?: "", api->output_path, api->log_path);
-    fclose(fopen(api->output_path, "w"));
+    write_file(api->output_path, blob_of(""));
     api->pid = fork();
     assert_true(api->pid >= 0);
     if (api->pid == 0) {
@@ -197,4 +197,17 @@ void restart_server(server *api)
         stop_server(api);
     spawn(api);
     await_server(api);
+}
+
+/* The run time that the server's threads have had, in clock ticks. */
+static const char *processor_time(const server *api)
+{
+    return output_of("cut -d' ' -f14,15 /proc/%d/stat", api->pid);
+}
+
+bool is_resting(const server *api)
+{
+    const char *before = processor_time(api);
+    usleep(50000);
+    return strcmp(before, processor_time(api)) == 0;
 }

@@ -105,9 +105,8 @@ json_t *rows_of(server *api, const json_t *job, const char *table_and_query)
 const char *all_tables(server *api, const json_t *job)
 {
     json_t *catalogue = at(expect(get(api, "/v1/algorithms"), 200), "algorithms");
-    json_t *tables = json("['partition','communities','community_links','edges']");
-    json_array_extend(
-        tables, at(find_row(catalogue, "{'name':'%s'}", text_at(job, "algorithm")), "outputs"));
+    json_t *tables = at(find_row(catalogue, "{'name':'%s'}", text_at(job, "algorithm")), "outputs");
+    assert_true(json_array_size(tables) >= 4);
     const char *all = "";
     for (size_t i = 0; i < json_array_size(tables); i++) {
         const char *table = json_string_value(json_array_get(tables, i));
@@ -116,4 +115,11 @@ const char *all_tables(server *api, const json_t *job)
         all = text("%s%s", all, answer->body.bytes);
     }
     return all;
+}
+
+double metric(server *api, const char *name)
+{
+    const char *page = get(api, "/metrics")->body.bytes, *start = text("\n%s ", name);
+    assert_contains(page, start);
+    return strtod(strstr(page, start) + strlen(start), NULL);
 }
