@@ -7,6 +7,10 @@
 
 #include <faultline/reliability.h>
 
+/* A warm start moves nodes by modularity, which is not what chose their communities, so it must be
+ * harder to persuade than that of `leiden`. */
+#define LOYALTY 0.4
+
 static const fl_param n_runs = {
     .name = "n_runs",
     .type = FL_PARAM_INTEGER,
@@ -61,10 +65,9 @@ static bool judge_whole(const fl_parts *parts, const uint32_t *labels, fl_verdic
     return true;
 }
 
-static bool publish(const fl_parts *parts, fl_solution *solution, fl_verdict verdict,
-                    fl_result *result, fl_error *error)
+static void report_evidence(const fl_network *network, fl_verdict verdict, fl_result *result)
 {
-    bool weighted = parts->network.weights != NULL, split = verdict.cost != 0;
+    bool weighted = network->weights != NULL, split = verdict.cost != 0;
     double evidence = fl_evidence(verdict);
     fl_result_add_figure(result, "evidence", FL_PARAM_NUMBER, weighted ? NAN : evidence);
     if (!weighted && split && evidence <= 0)
@@ -73,20 +76,16 @@ static bool publish(const fl_parts *parts, fl_solution *solution, fl_verdict ver
                 "degrees could show as much. The graph has little structure, or is too small or "
                 "too sparse to tell.",
                 evidence);
-    return fl_solution_publish(solution, result, error);
 }
 
 static bool solve_afresh(const fl_context *context, const fl_parts *parts,
                          const fl_problem *problem, const fl_network *reweighted,
                          const float *reliability, fl_solution *solution)
 {
-    fl_context choosing = fl_phase(context, 0, 0.7), merging = fl_phase(context, 0.7, 0.85);
-    fl_context layering = fl_phase(context, 0.85, 0.9), bounding = fl_phase(context, 0.9, 1);
-    fl_search passes = {problem->objective, .iterations = 1, .frozen = true};
+    fl_context choosing = fl_phase(context, 0, 0.75), merging = fl_phase(context, 0.75, 0.9);
+    fl_context bounding = fl_phase(context, 0.9, 1);
     return fl_choose_communities(&choosing, parts, problem, reweighted, solution->labels) &&
            fl_merge_patches(&merging, parts, problem, reliability, solution->labels) &&
-           fl_optimize(&layering, problem->optimizer, problem->network, &passes, solution->labels,
-                       &solution->levels) &&
            fl_bound_sizes(&bounding, problem, solution);
 }
 
@@ -105,20 +104,21 @@ static bool solve(const fl_context *context, const fl_parts *parts, const fl_net
         !fl_separate_modularity(network, parts->labels, masses, &problem.objective, error))
         return false;
 
-    fl_context solving = fl_phase(context, 0, 0.95), warming = fl_phase(context, 0.95, 1);
-    fl_verdict verdict;
+    fl_context solving = fl_phase(context, 0, 0.85), warming = fl_phase(context, 0.85, 0.9);
+    fl_context dividing = fl_phase(context, 0.9, 1);
+    fl_verdict verdict, warm_verdict = {0};
     if (!solve_afresh(&solving, parts, &problem, reweighted, reliability, &fresh) ||
         !judge_whole(parts, fresh.labels, &verdict, error))
         return false;
-    if (!problem.initial)
-        return publish(parts, &fresh, verdict, result, error);
-
-    fl_verdict warm_verdict;
-    if (!fl_warm_start(&warming, &problem, &warm) ||
-        !judge_whole(parts, warm.labels, &warm_verdict, error))
+    if (problem.initial && (!fl_warm_start(&warming, &problem, LOYALTY, &warm) ||
+                            !judge_whole(parts, warm.labels, &warm_verdict, error)))
         return false;
-    bool keep = fl_evidence(warm_verdict) >= fl_evidence(verdict) - FL_WARM_TOLERANCE * verdict.fit;
-    return publish(parts, keep ? &warm : &fresh, keep ? warm_verdict : verdict, result, error);
+    double bar = fl_evidence(verdict) - fl_warm_tolerance(&problem) * verdict.fit;
+    bool keep = problem.initial && fl_evidence(warm_verdict) >= bar;
+    fl_solution *chosen = keep ? &warm : &fresh;
+    report_evidence(network, keep ? warm_verdict : verdict, result);
+    return (chosen->was_split || fl_subdivide(&dividing, &problem, chosen)) &&
+           fl_solution_publish(chosen, result, error);
 }
 
 static bool run(const fl_context *context, const fl_network *network, const fl_params *params,

@@ -67,9 +67,21 @@ static bool from_singletons(const fl_context *context, const contest *self, cons
     return improve(context, self, how->reweighted, &search);
 }
 
-/* Starts from the best so far, at the resolution that fits it. This escapes the resolution limit.
- */
+/* Lowering the resolution by steps lets a few large, faint communities emerge from the noise. */
+static bool from_last(const fl_context *context, const contest *self, const recipe *how)
+{
+    fl_search search = {{objective_for(self, how).masses, how->resolution}, .iterations = 1};
+    return improve(context, self, how->reweighted, &search);
+}
+
 static bool from_best(const fl_context *context, const contest *self, const recipe *how)
+{
+    memcpy(self->draft, self->best, self->parts->network.node_count * sizeof(uint32_t));
+    return from_last(context, self, how);
+}
+
+/* The best so far at the resolution that fits it, which escapes the resolution limit. */
+static bool refitted(const fl_context *context, const contest *self, const recipe *how)
 {
     const fl_parts *parts = self->parts;
     const double *masses = objective_for(self, how).masses;
@@ -98,11 +110,13 @@ static bool from_dense_groups(const fl_context *context, const contest *self, co
 static const recipe recipes[] = {
     {from_singletons, .resolution = 1},
     {from_singletons, .reweighted = true, .resolution = 1},
-    {from_singletons, .resolution = 0.5, .when = IF_COARSE},
-    {from_singletons, .reweighted = true, .resolution = 0.5, .when = IF_COARSE},
-    {from_singletons, .reweighted = true, .resolution = 0.25, .when = IF_COARSE},
-    {from_best, .reweighted = true},
-    {from_best, .reweighted = false},
+    {from_last, .reweighted = true, .resolution = 0.5, .when = IF_COARSE},
+    {from_best, .resolution = 0.7, .when = IF_COARSE},
+    {from_last, .resolution = 0.6, .when = IF_COARSE},
+    {from_last, .resolution = 0.5, .when = IF_COARSE},
+    {from_last, .resolution = 0.35, .when = IF_COARSE},
+    {refitted, .reweighted = true},
+    {refitted, .reweighted = false},
     {from_dense_groups, .resolution = DENSE, .when = IF_WEAK},
 };
 
@@ -112,9 +126,9 @@ static bool is_worth_making(const contest *self, condition when)
         fl_verdict leading = self->leading[part];
         double evidence = fl_evidence(leading) - fl_evidence(self->unsplit[part]);
         double nodes = fl_members_of(&self->parts->nodes, part).count;
-        if (is_split(self, leading, part) &&
-            (when == IF_COARSE ? leading.resolution < COARSE_RESOLUTION
-                               : evidence < WEAK_EVIDENCE * nodes))
+        bool weak = evidence < WEAK_EVIDENCE * nodes;
+        bool coarse = weak || leading.resolution < COARSE_RESOLUTION;
+        if (is_split(self, leading, part) && (when == IF_COARSE ? coarse : weak))
             return true;
     }
     return when == ALWAYS;

@@ -9,8 +9,8 @@ enum { SAMPLE = 1024, HIGHEST_OCTAVE = 5, FALLBACK_OCTAVE = -1, LOWEST_OCTAVE = 
 #define ARBITRARY_OVERLAP 0.125
 #define ARBITRARY_RELIABILITY 0.6
 
-/* In nats. Over two octaves the entropy of a continuum's community sizes falls by 0.7 or more. */
-#define PLATEAU_DROP 0.15
+/* In nats. Over two octaves the entropy of a continuum's community sizes falls by about 0.9. */
+#define PLATEAU_DROP 0.4
 #define TRIVIAL_ENTROPY 0.3
 
 /* The Jaccard index of the ends' other neighbours. */

@@ -50,20 +50,19 @@ static bool copy_rows(excess *self, const fl_network *whole, const uint32_t *lab
     return true;
 }
 
-static bool find_excess(const fl_problem *problem, const uint32_t *labels, excess *self,
-                        fl_error *error)
+static bool find_excess(const fl_network *whole, const uint32_t *labels, uint32_t max_size,
+                        excess *self, fl_error *error)
 {
-    const fl_network *whole = problem->network;
     uint32_t *sizes = fl_new(&self->arena, uint32_t, whole->node_count);
     uint32_t *positions = fl_new(&self->arena, uint32_t, whole->node_count);
     self->nodes = fl_new(&self->arena, uint32_t, whole->node_count);
     if (!fl_arena_ok(&self->arena, error))
         return false;
     for (uint32_t node = 0; node < whole->node_count; node++)
-        self->community_count += sizes[labels[node]]++ == problem->max_size;
+        self->community_count += sizes[labels[node]]++ == max_size;
     size_t arc_room = 0;
     for (uint32_t node = 0; node < whole->node_count; node++) {
-        if (sizes[labels[node]] <= problem->max_size)
+        if (sizes[labels[node]] <= max_size)
             continue;
         positions[node] = self->network.node_count;
         self->nodes[self->network.node_count++] = node;
@@ -72,10 +71,10 @@ static bool find_excess(const fl_problem *problem, const uint32_t *labels, exces
     return copy_rows(self, whole, labels, positions, arc_room, error);
 }
 
-/* Splits the communities of `self`, and says whether any came apart. `max_size` is 0 or the bound.
- * The communities of `labels` are named after their first nodes, and stay so. */
+/* Splits the communities of `self` by `search`, and says whether any came apart. Those of `labels`
+ * are named after their first nodes, and stay so. */
 static bool split_excess(const fl_context *context, const fl_problem *problem, excess *self,
-                         uint32_t max_size, uint32_t *labels, bool *split)
+                         fl_search search, uint32_t *labels, bool *split)
 {
     uint32_t count = self->network.node_count;
     uint32_t *groups = fl_new(&self->arena, uint32_t, count);
@@ -86,7 +85,6 @@ static bool split_excess(const fl_context *context, const fl_problem *problem, e
     for (uint32_t i = 0; i < count; i++)
         groups[i] = labels[self->nodes[i]];
     fl_label_singletons(parts, count);
-    fl_search search = {.iterations = 2, .max_size = max_size};
     if (!fl_separate_modularity(&self->network, groups, masses, &search.objective,
                                 context->error) ||
         !fl_optimize(context, problem->optimizer, &self->network, &search, parts, NULL))
@@ -111,19 +109,37 @@ bool fl_bound_sizes(const fl_context *context, const fl_problem *problem, fl_sol
     bool split = true;
     for (unsigned stage = 0;; stage++) {
         FL_AUTO(excess) large = {0};
-        if (!find_excess(problem, solution->labels, &large, context->error))
+        if (!find_excess(problem->network, solution->labels, problem->max_size, &large,
+                         context->error))
             return false;
         if (large.community_count == 0)
             return true;
-        if (stage == 0)
+        if (!solution->was_split)
             fl_levels_release(&solution->levels);
+        solution->was_split = true;
         fl_levels_add(&solution->levels, solution->labels);
 
         bool forced = !split || stage == MAX_STAGES;
         solution->forced_cuts = forced ? large.community_count : 0;
         fl_context phase = fl_phase(context, stage / (stage + 2.0), (stage + 1) / (stage + 3.0));
-        if (!split_excess(&phase, problem, &large, forced ? problem->max_size : 0, solution->labels,
-                          &split))
+        fl_search search = {.iterations = 2, .max_size = forced ? problem->max_size : 0};
+        if (!split_excess(&phase, problem, &large, search, solution->labels, &split))
             return false;
     }
+}
+
+bool fl_subdivide(const fl_context *context, const fl_problem *problem, fl_solution *solution)
+{
+    uint32_t node_count = problem->network->node_count;
+    FL_AUTO(excess) all = {0};
+    uint32_t *finer = fl_new(&all.arena, uint32_t, node_count);
+    bool split;
+    if (!fl_arena_ok(&all.arena, context->error) ||
+        !fl_name_by_first_node(solution->labels, node_count, finer, context->error) ||
+        !find_excess(problem->network, finer, 1, &all, context->error) ||
+        !split_excess(context, problem, &all, (fl_search){.iterations = 1}, finer, &split))
+        return false;
+    fl_levels_release(&solution->levels);
+    fl_levels_add(&solution->levels, finer);
+    return true;
 }

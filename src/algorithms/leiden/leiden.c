@@ -3,6 +3,8 @@
 
 enum { MODULARITY, CPM };
 
+#define LOYALTY 0.2
+
 static const fl_param objective = {
     .name = "objective",
     .type = FL_PARAM_CHOICE,
@@ -61,11 +63,12 @@ static bool publish_warm_or_fresh(const fl_context *context, const fl_problem *p
     FL_AUTO(fl_arena) scratch = {0};
     FL_AUTO(fl_solution) warm = fl_solution_of(network, &scratch);
     double warm_gain, fresh_gain;
-    if (!fl_arena_ok(&scratch, context->error) || !fl_warm_start(context, problem, &warm) ||
+    if (!fl_arena_ok(&scratch, context->error) ||
+        !fl_warm_start(context, problem, LOYALTY, &warm) ||
         !fl_objective_gain(network, problem->objective, warm.labels, &warm_gain, context->error) ||
         !fl_objective_gain(network, problem->objective, fresh->labels, &fresh_gain, context->error))
         return false;
-    bool keep = warm_gain >= (1 - FL_WARM_TOLERANCE) * fresh_gain;
+    bool keep = warm_gain >= (1 - fl_warm_tolerance(problem)) * fresh_gain;
     return fl_solution_publish(keep ? &warm : fresh, result, context->error);
 }
 

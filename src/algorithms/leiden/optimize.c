@@ -92,8 +92,7 @@ static void start_from(fl_optimizer *optimizer, const fl_network *network, const
 static bool move_and_refine(fl_optimizer *optimizer)
 {
     shuffle_order(optimizer);
-    return (optimizer->search->frozen || fl_move_nodes(optimizer)) &&
-           fl_refine(optimizer, optimizer->search->objective.penalty) &&
+    return fl_move_nodes(optimizer) && fl_refine(optimizer, optimizer->search->objective.penalty) &&
            (optimizer->piece_count < optimizer->graph.node_count || fl_refine(optimizer, 0));
 }
 

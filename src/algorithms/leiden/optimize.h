@@ -11,7 +11,6 @@ typedef struct {
     uint32_t iterations;
     const double *inertia; /* by node, the gain that it takes to move it; NULL for none */
     uint32_t max_size;     /* no move takes a community past this many nodes; 0 for no bound */
-    bool frozen;           /* no node moves, so that only the passes are found */
 } fl_search;
 
 /* Working memory, for any number of searches on networks up to the size of the given one. */

@@ -1,10 +1,11 @@
 /* Solutions, and the warm start, which costs one iteration. */
 #include "algorithms/leiden/solution.h"
 
-/* To leave its earlier community, a node must gain this share of its strength. A size bound parts
- * nodes that would rather be together, so under one it takes more. */
-#define INERTIA 0.2
-#define BOUNDED_INERTIA 0.9
+/* A size bound parts nodes that would rather be together, and makes scores vary far more from one
+ * seed to the next. */
+#define BOUNDED_LOYALTY 0.9
+#define TOLERANCE 0.05
+#define BOUNDED_TOLERANCE 0.25
 
 const fl_param fl_param_max_size = {
     .name = "max_size",
@@ -77,7 +78,8 @@ bool fl_name_by_first_node(const uint32_t *labels, uint32_t node_count, uint32_t
     return true;
 }
 
-bool fl_warm_start(const fl_context *context, const fl_problem *problem, fl_solution *solution)
+bool fl_warm_start(const fl_context *context, const fl_problem *problem, double loyalty,
+                   fl_solution *solution)
 {
     const fl_network *network = problem->network;
     FL_AUTO(fl_arena) scratch = {0};
@@ -87,7 +89,7 @@ bool fl_warm_start(const fl_context *context, const fl_problem *problem, fl_solu
                                context->error))
         return false;
 
-    double share = problem->max_size ? BOUNDED_INERTIA : INERTIA;
+    double share = problem->max_size ? BOUNDED_LOYALTY : loyalty;
     fl_measure_strengths(network, inertia);
     for (uint32_t node = 0; node < network->node_count; node++)
         inertia[node] *= problem->initial[node] == FL_NONE ? 0 : share;
@@ -98,6 +100,11 @@ bool fl_warm_start(const fl_context *context, const fl_problem *problem, fl_solu
     return fl_optimize(&moving, problem->optimizer, network, &search, solution->labels,
                        &solution->levels) &&
            fl_bound_sizes(&bounding, problem, solution);
+}
+
+double fl_warm_tolerance(const fl_problem *problem)
+{
+    return problem->max_size ? BOUNDED_TOLERANCE : TOLERANCE;
 }
 
 double fl_solution_bytes(const fl_network *network, const fl_params *params)

@@ -22,6 +22,7 @@ fl_problem fl_problem_of(const fl_network *network, const fl_params *params,
 typedef struct {
     uint32_t *labels;
     fl_levels levels;
+    bool was_split;       /* to meet `max_size` */
     uint32_t forced_cuts; /* communities that were cut for their size alone */
 } fl_solution;
 
@@ -38,11 +39,16 @@ bool fl_name_by_first_node(const uint32_t *labels, uint32_t node_count, uint32_t
 /* Splits communities until none is above `max_size`. If any was, the stages become the levels. */
 bool fl_bound_sizes(const fl_context *context, const fl_problem *problem, fl_solution *solution);
 
-/* The `initial` communities, changed only where the graph clearly asks for it, and bounded. */
-bool fl_warm_start(const fl_context *context, const fl_problem *problem, fl_solution *solution);
+/* Makes the levels a single finer one: each community split by modularity on its own subgraph. */
+bool fl_subdivide(const fl_context *context, const fl_problem *problem, fl_solution *solution);
+
+/* The `initial` communities, changed only where the graph clearly asks for it, and bounded. To
+ * leave its community, a node or a group must gain `loyalty` times its strength. */
+bool fl_warm_start(const fl_context *context, const fl_problem *problem, double loyalty,
+                   fl_solution *solution);
 
 /* A warm start is given up once its score falls short of a fresh start's by this share. */
-#define FL_WARM_TOLERANCE 0.03
+double fl_warm_tolerance(const fl_problem *problem);
 
 /* The memory that the solutions of a run take, and the work on them. */
 double fl_solution_bytes(const fl_network *network, const fl_params *params);
