@@ -102,6 +102,16 @@ static cache_entry **find(cache *self, cache_kind kind, const char *id)
     return link;
 }
 
+uint64_t cache_room_beside(cache *self, const char *graph_id)
+{
+    pthread_mutex_lock(&self->lock);
+    const cache_entry *graph = *find(self, CACHED_GRAPH, graph_id);
+    uint64_t room = self->usage.capacity - self->usage.held;
+    room += graph && graph->pins > 0 ? graph->bytes : 0;
+    pthread_mutex_unlock(&self->lock);
+    return room;
+}
+
 static cache_entry *new_entry(cache *self, cache_kind kind, const char *id, fl_error *error)
 {
     fl_arena arena = {0};

@@ -47,6 +47,9 @@ memory_usage cache_usage(cache *self);
 /* Changes a share of the budget from `*held` to `bytes`. Only growth can fail. */
 bool cache_charge(cache *self, uint64_t *held, uint64_t bytes, fl_error *error);
 
+/* What is free, counting the graph as free too if it is pinned: a job on it will share it. */
+uint64_t cache_room_beside(cache *self, const char *graph_id);
+
 /* An entry that is not `ready` is the caller's to fill, and to finish or unpin. Whoever else wants
  * it waits for that, so nothing is loaded twice. */
 cache_entry *cache_pin(cache *self, cache_kind kind, const char *id, fl_error *error);

@@ -69,6 +69,25 @@ bool codec_encode(const fl_columns *columns, byte_sink *sink)
 }
 
 typedef struct {
+    byte_sink sink;
+    uint64_t size;
+} counter;
+
+static bool count_bytes(byte_sink *sink, const void *bytes, size_t size)
+{
+    (void)bytes;
+    ((counter *)sink)->size += size;
+    return true;
+}
+
+uint64_t codec_size(const fl_columns *columns)
+{
+    counter total = {.sink.write = count_bytes};
+    codec_encode(columns, &total.sink);
+    return total.size;
+}
+
+typedef struct {
     byte_source *source;
     uint64_t left;
     fl_error *error;

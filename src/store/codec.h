@@ -18,6 +18,7 @@ typedef struct byte_source {
 } byte_source;
 
 bool codec_encode(const fl_columns *columns, byte_sink *sink);
+uint64_t codec_size(const fl_columns *columns);
 
 /* Takes any bytes, and allocates at most twice their size. Says nothing of what the values mean. */
 bool codec_decode(byte_source *source, fl_columns *columns, fl_error *error);

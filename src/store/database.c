@@ -195,7 +195,7 @@ static session take_turn(database *self, write_plan plan, fl_error *error)
     if (db.joined)
         begin(&db, "SAVEPOINT joined");
     db.failed = db.failed || !ensure_connected(self, db.link, error) ||
-                !self->driver->make_room(db.link->handle, plan.growth, error);
+                !self->driver->make_room(db.link->handle, plan.growth, plan.to_come, error);
     return db;
 }
 

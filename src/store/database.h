@@ -32,9 +32,10 @@ void database_broadcast(database *self, const char *message);
 bool database_compact(database *self, bool *more, fl_error *error);
 
 typedef struct {
-    uint64_t growth; /* about how many bytes of new work it adds; 0 may use the headroom */
-    bool lazy;       /* need not survive a power cut, unless a later write does */
-    bool alone;      /* takes long, or must not fail for the sake of another: shares no commit */
+    uint64_t growth;  /* about how many bytes of new work it adds; 0 may use the headroom */
+    uint64_t to_come; /* what its later transactions will add, so that it fails before it begins */
+    bool lazy;        /* need not survive a power cut, unless a later write does */
+    bool alone;       /* takes long, or must not fail for the sake of another: shares no commit */
 } write_plan;
 
 typedef struct {

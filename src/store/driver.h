@@ -59,8 +59,9 @@ typedef struct {
     void (*stop_listening)(void *listener);
 
     /* Files only, on the writer. make_room() comes before each write, and refuses `growth` that
-     * would eat into the headroom. compact() gives a little space back, outside a transaction. */
-    bool (*make_room)(void *connection, uint64_t growth, fl_error *error);
+     * with what is `to_come` would eat into the headroom. compact() gives a little space back,
+     * outside a transaction. */
+    bool (*make_room)(void *connection, uint64_t growth, uint64_t to_come, fl_error *error);
     bool (*compact)(void *connection, bool *more, fl_error *error);
 } sql_driver;
 

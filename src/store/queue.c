@@ -18,7 +18,7 @@ static bool job_was_taken(session *db, const job_record *job)
 /* ---- Claiming ---- */
 
 #define FIND_OLDEST(condition)                                                                     \
-    "SELECT id, memory_bytes FROM jobs WHERE status = 'queued'" condition                          \
+    "SELECT id, memory_bytes, graph_id FROM jobs WHERE status = 'queued'" condition                \
     " AND memory_bytes <= $1 ORDER BY sequence LIMIT 1"
 #define UNLESS_TAKEN "{| FOR UPDATE SKIP LOCKED}"
 
@@ -28,13 +28,15 @@ static bool find_next(store *self, session *db, bool small_only, store_id *id)
         {FIND_OLDEST(""), FIND_OLDEST("") UNLESS_TAKEN},
         {FIND_OLDEST(" AND small = 1"), FIND_OLDEST(" AND small = 1") UNLESS_TAKEN},
     };
-    memory_usage memory = store_memory(self);
+    uint64_t capacity = self->config.memory_bytes;
     const sql_value *row = sql_query(db, queries[small_only][db->in_transaction],
-                                     sql_integer((int64_t)FL_MIN(memory.capacity, INT64_MAX)));
+                                     sql_integer((int64_t)FL_MIN(capacity, INT64_MAX)));
     if (!row)
         return false;
     id_copy(id->text, row[0].bytes);
-    bool fits = (uint64_t)row[1].integer <= memory.capacity - memory.held;
+    store_id graph;
+    id_copy(graph.text, row[2].bytes);
+    bool fits = (uint64_t)row[1].integer <= cache_room_beside(&self->memory, graph.text);
     if (!fits)
         atomic_store(&self->claim_put_off, true);
     return fits;

@@ -202,7 +202,7 @@ static void checkpoint(sqlite_connection *self, int mode)
     sqlite3_busy_timeout(self->handle, BUSY_MS);
 }
 
-static bool make_room(void *connection, uint64_t growth, fl_error *error)
+static bool make_room(void *connection, uint64_t growth, uint64_t to_come, fl_error *error)
 {
     sqlite_connection *self = connection;
     headroom *room = &self->room;
@@ -222,14 +222,14 @@ static bool make_room(void *connection, uint64_t growth, fl_error *error)
         return true;
 
     /* New pages go to the log and from there to the file, as those now in the log have yet to. */
-    if (room->disk_room < self->log_bytes + 2 * (self->promised + growth))
+    if (room->disk_room < self->log_bytes + 2 * (self->promised + growth) + to_come)
         return refuse_growth(error);
     if (room->file_limit != UINT64_MAX) {
         uint64_t pages, free_pages;
         if (!read_pragma(self, "PRAGMA page_count", &pages, error) ||
             !read_pragma(self, "PRAGMA freelist_count", &free_pages, error))
             return false;
-        if ((pages - free_pages) * PAGE_BYTES + growth > room->file_limit)
+        if ((pages - free_pages) * PAGE_BYTES + growth + to_come > room->file_limit)
             return refuse_growth(error);
     }
     self->promised += growth;
@@ -240,7 +240,7 @@ static bool compact(void *connection, bool *more, fl_error *error)
 {
     sqlite_connection *self = connection;
     uint64_t free_pages;
-    if (!make_room(self, 0, error) ||
+    if (!make_room(self, 0, 0, error) ||
         !read_pragma(self, "PRAGMA freelist_count", &free_pages, error))
         return false;
 

@@ -39,7 +39,8 @@ static void require_staged(session *db, int64_t changed_rows)
 
 static bool flush_chunk(staged_storage *staged)
 {
-    write_plan plan = {.growth = CHUNK_BYTES, .lazy = true};
+    uint64_t to_come = staged->size - (uint64_t)(staged->chunk_count + 1) * CHUNK_BYTES;
+    write_plan plan = {CHUNK_BYTES, to_come, .lazy = true};
     FL_AUTO(session) db = session_write(staged->pool, plan, staged->error);
     const char *lease = staged->chunk_count == 0
                             ? "INSERT INTO loose_storage VALUES ($1, $2 + 1, store_now() + $3)"
@@ -70,7 +71,8 @@ static bool stage_bytes(byte_sink *sink, const void *bytes, size_t size)
 bool storage_stage(database *pool, const fl_columns *columns, staged_storage *staged,
                    fl_error *error)
 {
-    *staged = (staged_storage){{stage_bytes}, pool, error, .id = id_ascending()};
+    *staged =
+        (staged_storage){{stage_bytes}, pool, error, id_ascending(), .size = codec_size(columns)};
     return fl_arena_ok(&columns->arena, error) && codec_encode(columns, &staged->sink);
 }
 

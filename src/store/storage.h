@@ -21,6 +21,7 @@ typedef struct {
     database *pool; /* NULL while nothing is staged */
     fl_error *error;
     store_id id;
+    uint64_t size;
     int64_t chunk_count;
     fl_buffer tail;
 } staged_storage;

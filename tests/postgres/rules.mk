@@ -1,6 +1,10 @@
-STORE_TESTS = $(patsubst tests/unit/test_%.c,unit-%,$(wildcard tests/unit/test_store_*.c))
+STORE_TESTS = $(filter unit-store_%,$(UNIT_TESTS))
 
-# The cluster test restarts PostgreSQL, so it runs by itself.
+# The cluster test stops PostgreSQL, so it runs by itself.
 .PHONY: test-postgres test-cluster
-test-postgres: ## run the store and API tests on a private PostgreSQL; installs nothing
-	@tests/postgres/with-postgres $(MAKE) $(STORE_TESTS) $(API_TESTS)
+test-postgres: ## run the store, API and cluster tests on a private PostgreSQL; installs nothing
+	@tests/postgres/with-postgres $(MAKE) --output-sync=target $(STORE_TESTS) $(API_TESTS)
+	@$(MAKE) test-cluster
+
+test-cluster: $(BUILD)/tests/postgres/test_cluster $(BUILD)/faultline
+	@FAULTLINE_BINARY=$(BUILD)/faultline tests/postgres/with-postgres $<

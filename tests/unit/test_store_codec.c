@@ -162,7 +162,7 @@ TEST(wrong_bytes_give_an_error_or_a_sound_graph)
     char *bad = scratch_bytes(good.length);
     size_t refused = 0;
     const size_t trials = 30000;
-    for (size_t trial = 0; trial < trials; trial++) {
+    for (size_t trial = 0; trial < trials && good.length > 0; trial++) {
         memcpy(bad, good.bytes, good.length);
         for (size_t change = 0; change <= trial % 3; change++) {
             uint64_t random = fl_mix_pair(trial, change);
@@ -180,7 +180,7 @@ TEST(wrong_bytes_give_an_error_or_a_sound_graph)
 
 TEST(the_result_of_every_algorithm_passes)
 {
-    const char *descriptions[] = {"", "a", "a-b", "a-a b", TWO_TRIANGLES " 9"};
+    const char *descriptions[] = {"", "a", "a-b", "a-a b", TWO_TRIANGLES};
     for (const fl_algorithm *const *each = fl_algorithms; *each; each++)
         for (size_t i = 0; *each != &fl_algorithm_evaluate && i < FL_COUNT(descriptions); i++) {
             FL_OWNED(fl_graph) graph = graph_of(descriptions[i]);

@@ -149,7 +149,7 @@ TEST(claims_the_oldest_job_that_fits)
     job_submission asked = submission_on(graph);
     asked.job.memory_bytes = 1000001;
     submit(t, asked);
-    asked.job.memory_bytes = 600000;
+    asked.job.memory_bytes = 1000000; /* with the graph, which is pinned all along */
     asked.job.small = false;
     job_record *large = submit(t, asked), *job;
     job_record *small = submit_triangles(t);
