@@ -50,22 +50,25 @@ TEST(the_checker_notices_each_kind_of_departure)
     assert_non_null(departure(json("[{'step':1}]"), schema_named("SeriesRows")));
 }
 
-/* What a catalogue says of a parameter, in the words of JSON Schema. */
-static json_t *as_schema(const json_t *parameter)
+static void assert_describes(json_t *described, const json_t *parameter)
 {
-    json_t *schema = keep(json_object());
-    const char *lower =
-        json_is_true(at(parameter, "exclusive_minimum")) ? "exclusiveMinimum" : "minimum";
-    const char *upper =
-        json_is_true(at(parameter, "exclusive_maximum")) ? "exclusiveMaximum" : "maximum";
+    bool open_below = json_is_true(at(parameter, "exclusive_minimum"));
+    bool open_above = json_is_true(at(parameter, "exclusive_maximum"));
     const char *const keywords[][2] = {
-        {"default", "default"}, {"choices", "enum"}, {"minimum", lower}, {"maximum", upper}};
-    for (size_t i = 0; i < FL_COUNT(keywords); i++) {
-        json_t *value = json_object_get(parameter, keywords[i][0]);
-        if (value && !json_is_null(value))
-            json_object_set(schema, keywords[i][1], value);
-    }
-    return schema;
+        {"default", "default"},
+        {"choices", "enum"},
+        {"minimum", open_below ? "exclusiveMinimum" : "minimum"},
+        {"maximum", open_above ? "exclusiveMaximum" : "maximum"},
+    };
+    const json_t *values = json_object_get(described, "additionalProperties") ?: described;
+    for (size_t i = 0; i < FL_COUNT(keywords); i++)
+        if (!json_equal(json_object_get(parameter, keywords[i][0]) ?: json_null(),
+                        json_object_get(values, keywords[i][1]) ?: json_null()))
+            fail_with("%s does not describe %s", dump(described), dump(parameter));
+
+    const char *type = text_at(parameter, "type");
+    bool is_name = strcmp(type, "labels") == 0 || strcmp(type, "job") == 0;
+    assert_contains(dump(at(described, "type")), is_name ? "string" : type);
 }
 
 static void assert_same_parameters(const json_t *entries, json_t *choices)
@@ -77,19 +80,10 @@ static void assert_same_parameters(const json_t *entries, json_t *choices)
         json_t *described = at(json_array_get(choices, i), "properties");
         json_t *served = keep(json_object());
         json_array_foreach (at(entry, "params"), p, parameter)
-            json_object_set(served, text_at(parameter, "name"), as_schema(parameter));
+            json_object_set(served, text_at(parameter, "name"), parameter);
         assert_same_keys(text_at(entry, "name"), described, served);
-
-        const char *name;
-        json_object_foreach (served, name, parameter) {
-            json_t *schema = keep(json_copy(at(described, name)));
-            json_object_update(schema, json_object_get(schema, "additionalProperties"));
-            json_object_del(schema, "additionalProperties");
-            json_object_del(schema, "type");
-            json_object_del(schema, "seen");
-            if (!matches(schema, parameter) || !matches(parameter, schema))
-                fail_with("%s of %s is %s", name, text_at(entry, "name"), dump(parameter));
-        }
+        json_array_foreach (at(entry, "params"), p, parameter)
+            assert_describes(at(described, text_at(parameter, "name")), parameter);
     }
 }
 

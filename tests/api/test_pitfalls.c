@@ -61,6 +61,27 @@ TEST(neither_threads_nor_input_order_nor_a_restart_change_a_table)
     }
 }
 
+TEST(threads_change_nothing_on_a_graph_large_enough_to_share_out)
+{
+    server *one = start_server(.flags = "--threads 1"),
+           *many = start_server(.flags = "--threads 5");
+    const char *sample = "planted?nodes=5000&mixing=0.15&min_degree=8&max_degree=30";
+    const char *graph = add_sample(one, sample);
+    assert_string_equal(add_sample(many, sample), graph);
+    const char *const params[ALGORITHMS] = {"'n_runs':48",
+                                            "",
+                                            "'n_runs':48,'T':10",
+                                            "'n_retry':20,'T':10",
+                                            "'n_retry':20,'T':20,'rho':0.8",
+                                            "'top_k':4",
+                                            "'T':10,'frames':3",
+                                            ""};
+    for (size_t i = 0; i < ALGORITHMS; i++)
+        if (strcmp(all_tables(one, run_on(one, graph, algorithms[i], params[i])),
+                   all_tables(many, run_on(many, graph, algorithms[i], params[i]))) != 0)
+            fail_with("%s depends on the thread count", algorithms[i]);
+}
+
 TEST(a_warm_start_leaves_no_community_in_pieces)
 {
     server *api = start_server();
@@ -271,6 +292,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         API_TEST(neither_threads_nor_input_order_nor_a_restart_change_a_table),
+        API_TEST(threads_change_nothing_on_a_graph_large_enough_to_share_out),
         API_TEST(a_warm_start_leaves_no_community_in_pieces),
         API_TEST(weights_count),
         API_TEST(a_misspelt_option_is_refused),
