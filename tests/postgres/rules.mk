@@ -1,5 +1,7 @@
 STORE_TESTS = $(filter unit-store_%,$(UNIT_TESTS))
 
+$(BUILD)/tests/postgres/%: LDLIBS += -lyaml
+
 # The cluster test stops PostgreSQL, so it runs by itself.
 .PHONY: test-postgres test-cluster
 test-postgres: ## run the store, API and cluster tests on a private PostgreSQL; installs nothing

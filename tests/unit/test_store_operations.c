@@ -136,6 +136,17 @@ TEST(a_full_disk_refuses_only_new_work_and_heals)
     assert_non_null(claim(t));
 }
 
+TEST(what_cannot_fit_is_refused_before_it_takes_any_room)
+{
+    skip_unless_sqlite();
+    test_store *t = open_store();
+    at_test_end(lift_limit, NULL);
+    submit_triangles(t);
+    limit_file_size(4 * (rlim_t)MEGABYTE);
+    assert_refused(t, try_to_finish(t, claim(t), 6, 5 * (size_t)STEPS_PER_MEGABYTE), FL_DISK_FULL);
+    assert_true(size_on_disk(t) < MEGABYTE);
+}
+
 TEST(a_write_that_the_system_refuses_loses_nothing)
 {
     skip_unless_sqlite();
@@ -245,6 +256,7 @@ int main(void)
         API_TEST(no_message_quotes_a_password),
         API_TEST(deleting_gives_the_space_back),
         API_TEST(a_full_disk_refuses_only_new_work_and_heals),
+        API_TEST(what_cannot_fit_is_refused_before_it_takes_any_room),
         API_TEST(a_write_that_the_system_refuses_loses_nothing),
         API_TEST(deletes_work_on_a_disk_that_something_else_has_filled),
         API_TEST(backs_up_a_store_in_use),
