@@ -7,7 +7,8 @@
 
 static fl_schedule schedule_of(uint32_t runs)
 {
-    return (fl_schedule){.rule = fl_rule_of(FL_SATURATION, 4, 0.36F, 0), .steps = 28, .runs = runs};
+    return (fl_schedule){
+        .rule = fl_opinion_rule(FL_SATURATION, 4, 0.36F, 0), .steps = 28, .runs = runs};
 }
 
 static double strength_of(const fl_row *row)

@@ -13,7 +13,7 @@
 
 /* Where actions respond, a small pull may be the start of an escape from an unstable balance, so
  * only rounding noise, or a pull too weak to change a float, counts as rest. */
-fl_rule fl_rule_of(fl_signal signal, float gain, float step_size, float levels)
+fl_rule fl_opinion_rule(fl_signal signal, float gain, float step_size, float levels)
 {
     float responsive = signal == FL_SATURATION ? fminf(1 / gain + SETTLED, 1) : 1;
     float noise = FLT_EPSILON * fmaxf(2, responsive / step_size);
@@ -121,7 +121,8 @@ static void report_steps(round_state *state, uint32_t steps)
 {
     const fl_schedule *schedule = &state->integrator->schedule;
     double all = (double)batches_of_round(schedule) * schedule->steps;
-    fl_report_progress(state->context, (double)(state->steps_done += steps) / all);
+    uint64_t done = atomic_fetch_add(&state->steps_done, steps) + steps;
+    fl_report_progress(state->context, (double)done / all);
 }
 
 /* Returns false if the run was cancelled. */

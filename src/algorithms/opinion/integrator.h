@@ -8,7 +8,7 @@
 
 #include "algorithms/opinion/kernel.h"
 
-fl_rule fl_rule_of(fl_signal signal, float gain, float step_size, float levels);
+fl_rule fl_opinion_rule(fl_signal signal, float gain, float step_size, float levels);
 
 typedef struct {
     fl_rule rule;

@@ -12,6 +12,7 @@ typedef struct {
     vector part[PARTS];
 } __attribute__((may_alias)) line;
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): `p` is being declared */
 #define EACH_PART(p) _Pragma("GCC unroll 4") for (int p = 0; (p) < PARTS; (p)++)
 
 INLINE void store(line *target, const line *source)
