@@ -301,7 +301,8 @@ TEST(powers_are_close_to_the_c_librarys)
     uint64_t random = 1;
     for (size_t trial = 0; trial < 20000; trial++) {
         float exponent = exponents[trial % FL_COUNT(exponents)];
-        float base = (float)exp2(-fl_unit(fl_next_random(&random)) * (trial % 90) / exponent);
+        float base =
+            (float)exp2(-fl_unit(fl_next_random(&random)) * (double)(trial % 90) / exponent);
         double expected = pow((double)base, exponent);
         assert_near(fl_power(base, exponent) / expected, 1, 3e-7 * (2 - log2(expected)));
     }

@@ -76,6 +76,21 @@ static bool allocate(fl_diffusion *diffusion, fl_error *error)
     return fl_arena_ok(arena, error);
 }
 
+static void start_rows(void *argument, size_t begin, size_t end, unsigned slot)
+{
+    (void)slot;
+    const step_task *task = argument;
+    fl_diffusion *diffusion = task->diffusion;
+    fl_knowledge *knowledge = &diffusion->knowledge;
+    for (uint32_t node = (uint32_t)begin; node < end && !fl_is_cancelled(task->context); node++) {
+        *fl_row(&knowledge->rows, node) = (fl_belief){node, FL_WHOLE_SHARE};
+        knowledge->rows.lengths[node] = 1;
+        knowledge->names[node] = diffusion->leaders[node] = diffusion->order[node] = node;
+        knowledge->discounts[node] =
+            fl_discount(&knowledge->rule, knowledge->strengths[node] / diffusion->total_strength);
+    }
+}
+
 bool fl_diffusion_start(const fl_context *context, const fl_network *network, const fl_rule *rule,
                         fl_diffusion *diffusion)
 {
@@ -95,16 +110,8 @@ bool fl_diffusion_start(const fl_context *context, const fl_network *network, co
     fl_knowledge_prepare(knowledge);
     for (uint32_t node = 0; node < count; node++)
         diffusion->total_strength += knowledge->strengths[node];
-    for (uint32_t node = 0; node < count; node++) {
-        if (node % NODE_GRAIN == 0 && !fl_checkpoint(context, 0))
-            return false; /* wide rows take time to map */
-        *fl_row(&knowledge->rows, node) = (fl_belief){node, FL_WHOLE_SHARE};
-        knowledge->rows.lengths[node] = 1;
-        knowledge->names[node] = diffusion->leaders[node] = diffusion->order[node] = node;
-        knowledge->discounts[node] =
-            fl_discount(rule, knowledge->strengths[node] / diffusion->total_strength);
-    }
-    return true;
+    fl_parallel(context->pool, count, NODE_GRAIN, start_rows, &(step_task){context, diffusion});
+    return fl_checkpoint(context, 0);
 }
 
 void fl_diffusion_release(fl_diffusion *diffusion)
@@ -128,8 +135,10 @@ static void tally_row(fl_diffusion *diffusion, uint32_t node, diffusion_slot *sl
 
     uint32_t leader = ~(uint32_t)best;
     slot->tallies[leader].followers++;
-    slot->totals.new_leaders += diffusion->leaders[node] != knowledge->names[leader];
-    diffusion->leaders[node] = knowledge->names[leader];
+    if (diffusion->leaders[node] != knowledge->names[leader]) {
+        diffusion->leaders[node] = knowledge->names[leader];
+        slot->totals.new_leaders++;
+    }
 }
 
 /* Whether enough steps may be quiet, with this one, for the mean change to end the run. */

@@ -79,7 +79,7 @@ void fl_knowledge_prepare(fl_knowledge *knowledge)
             heard > LEAST_AUDIBLE ? WHOLE_INFLUENCE / (heard + rule->memory) : 0;
     }
     knowledge->floor =
-        fmax(rule->floor, fl_exp2(fl_log2(1.0F / FL_WHOLE_SHARE) / (float)rule->alpha));
+        fmax(rule->floor, fl_exp2(fl_log2(1 / (float)FL_WHOLE_SHARE) / (float)rule->alpha));
 }
 
 static uint64_t nearest_integer(double value)
@@ -227,10 +227,10 @@ static void sharpen(float *powers, size_t length, float alpha, fl_belief *row)
     size_t padded = fl_whole_blocks(length);
     int64_t total = 0;
     for (size_t i = 0; i < padded; i++) {
-        powers[i] = fl_power(powers[i], alpha) * FL_WHOLE_SHARE;
+        powers[i] = fl_power(powers[i], alpha) * (float)FL_WHOLE_SHARE;
         total += (int32_t)powers[i];
     }
-    float scale = FL_WHOLE_SHARE / (float)total;
+    float scale = (float)FL_WHOLE_SHARE / (float)total;
     for (size_t i = 0; i < padded; i++) /* rounding up keeps the least share above 0 */
         row[i].share = (uint32_t)(int32_t)(powers[i] * scale) + (powers[i] > 0);
 }

@@ -99,7 +99,7 @@ static void write_views(void *argument, size_t begin, size_t end, unsigned slot)
             uint32_t name = knowledge->names[sorted[i].label];
             views->nodes[row] = node;
             views->abouts[row] = name;
-            views->shares[row] = (float)sorted[i].share / FL_WHOLE_SHARE;
+            views->shares[row] = (float)sorted[i].share / (float)FL_WHOLE_SHARE;
             /* The clean-up may have parted a node from the home of the label that it follows. */
             views->communities[row] = i == 0 ? task->communities[node] : task->homes[name];
         }
