@@ -18,7 +18,7 @@ static void use_path(size_t path)
 /* The verifier: runs that share a graph, straight from the formulas. */
 typedef struct {
     const fl_network *network;
-    fl_rule rule;
+    fl_step_rule rule;
     bool balanced;
     uint32_t runs;
     double *opinions, *actions; /* by run, then by node */
@@ -32,7 +32,7 @@ static void verifier_release(verifier *plain)
     fl_arena_release(&plain->arena);
 }
 
-static double signal_of(const fl_rule *rule, double opinion)
+static double signal_of(const fl_step_rule *rule, double opinion)
 {
     double z = rule->gain * opinion, clipped = fmax(-1, fmin(1, z)), levels = rule->levels;
     double bin = fmax(0, fmin(levels - 1, floor((clipped + 1 - 0.01) * levels / 2)));

@@ -8,7 +8,7 @@
 static fl_schedule schedule_of(uint32_t runs)
 {
     return (fl_schedule){
-        .rule = fl_opinion_rule(FL_SATURATION, 4, 0.36F, 0), .steps = 28, .runs = runs};
+        .rule = fl_step_rule_of(FL_SATURATION, 4, 0.36F, 0), .steps = 28, .runs = runs};
 }
 
 static double strength_of(const fl_row *row)

@@ -13,11 +13,11 @@
 
 /* Where actions respond, a small pull may be the start of an escape from an unstable balance, so
  * only rounding noise, or a pull too weak to change a float, counts as rest. */
-fl_rule fl_opinion_rule(fl_signal signal, float gain, float step_size, float levels)
+fl_step_rule fl_step_rule_of(fl_signal signal, float gain, float step_size, float levels)
 {
     float responsive = signal == FL_SATURATION ? fminf(1 / gain + SETTLED, 1) : 1;
     float noise = FLT_EPSILON * fmaxf(2, responsive / step_size);
-    return (fl_rule){
+    return (fl_step_rule){
         .signal = signal,
         .gain = gain,
         .step_size = step_size,

@@ -8,10 +8,10 @@
 
 #include "algorithms/opinion/kernel.h"
 
-fl_rule fl_opinion_rule(fl_signal signal, float gain, float step_size, float levels);
+fl_step_rule fl_step_rule_of(fl_signal signal, float gain, float step_size, float levels);
 
 typedef struct {
-    fl_rule rule;
+    fl_step_rule rule;
     uint32_t steps, runs; /* of a run, and of a round */
     bool prunable;
     bool lockstep; /* keep all of a round's batches at once, rather than one for each thread */

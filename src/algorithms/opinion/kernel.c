@@ -28,7 +28,7 @@ enum {
 
 /* What a step reads, copied to where the compiler can see that no store changes it. */
 typedef struct {
-    fl_rule rule;
+    fl_step_rule rule;
     uint32_t node_count;
     const fl_row *rows;
     const float *scales;

@@ -23,12 +23,12 @@ typedef struct {
      * `responsive`, where the action would follow, and else the coarse one. */
     float responsive, fine_tolerance, coarse_tolerance;
     const float *masses; /* by place; if not NULL, the actions' mean by these is taken from P s */
-} fl_rule;
+} fl_step_rule;
 
 /* Up to FL_LANES runs that step together. Spare lanes repeat the last run. */
 typedef struct {
     _Alignas(64) const fl_walk *walk;
-    fl_rule rule;
+    fl_step_rule rule;
     uint32_t run_count;
     fl_lanes *opinions, *actions;
     /* The places whose actions the last step may have changed. If that is all, the list is void. */

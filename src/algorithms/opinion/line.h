@@ -72,7 +72,7 @@ INLINE vector staircase(vector z, float levels)
     return (2 * bin + (1 - levels)) * (1 / levels);
 }
 
-INLINE line action_of(const fl_rule *rule, const line *opinion)
+INLINE line action_of(const fl_step_rule *rule, const line *opinion)
 {
     line action;
     if (__builtin_expect(rule->signal == FL_SATURATION, 1))

@@ -97,7 +97,7 @@ bool fl_prepare_opinions(const fl_network *network, fl_params *params, fl_error 
 fl_schedule fl_schedule_of(const fl_params *params, double runs)
 {
     return (fl_schedule){
-        .rule = fl_opinion_rule(
+        .rule = fl_step_rule_of(
             (fl_signal)fl_params_get(params, "signal"), (float)fl_params_get(params, "K"),
             (float)fl_params_get(params, "h"), (float)fl_params_get(params, "n_levels")),
         .steps = (uint32_t)steps_of(params),
