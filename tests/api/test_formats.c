@@ -18,7 +18,7 @@ TEST(the_same_graph_in_every_format_gives_the_same_partition)
         json_t *job = run_on(api, id_of(upload_plain_and_gzipped(api, path)), "leiden", "");
         json_t *found = keep(json_pack("[O, O]", column(rows_of(api, job, "edges"), "weight"),
                                        column(rows_of(api, job, "partition"), "community")));
-        if (!matches(found, json("[[2,1.5,3,0.25,1200.5,1,4],[1,1,1,0,0,0]]")))
+        if (!matches(found, json("[[2,1.5,3,0.25,1200.5,1,4],[0,0,0,1,1,1]]")))
             fail_with("%s gives %s", path, dump(found));
     }
 }

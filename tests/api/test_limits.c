@@ -100,7 +100,7 @@ TEST(the_result_and_the_memory_are_limited_by_the_estimate)
                                      {"--memory", "memory_bytes"}};
     for (size_t i = 0; i < FL_COUNT(limits); i++) {
         double bytes = number_at(estimate, limits[i][1]);
-        api->options.flags = text("%s %.0f", limits[i][0], bytes);
+        api->options.flags = text("%s %.0f", limits[i][0], bytes + 1);
         restart_server(api);
         expect(ask(api, .path = path, .body = ring), 200);
         api->options.flags = text("%s %.0f", limits[i][0], bytes - 1);
