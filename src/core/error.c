@@ -47,22 +47,30 @@ void fl_warn(fl_warnings *warnings, const char *code, const char *format, ...)
 
 enum { MAX_COMPARED = 64 };
 
-/* Levenshtein distance, ignoring case. */
-static size_t edit_distance(const char *first, const char *second)
+static bool same_letter(char a, char b)
 {
-    size_t length = strnlen(second, MAX_COMPARED), row[MAX_COMPARED + 1];
-    for (size_t j = 0; j <= length; j++)
-        row[j] = j;
-    for (size_t i = 0; i < MAX_COMPARED && first[i]; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 0; j < length; j++) {
-            bool differ = tolower((unsigned char)first[i]) != tolower((unsigned char)second[j]);
-            size_t replaced = diagonal + differ;
-            diagonal = row[j + 1];
-            row[j + 1] = FL_MIN(replaced, FL_MIN(row[j], row[j + 1]) + 1);
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* The fewest insertions, deletions, replacements and swaps of neighbours, ignoring case. */
+static int edit_distance(const char *first, const char *second)
+{
+    int rows = (int)strnlen(first, MAX_COMPARED), columns = (int)strnlen(second, MAX_COMPARED);
+    int edits[MAX_COMPARED + 1][MAX_COMPARED + 1] = {0};
+    for (int i = 0; i <= rows; i++) {
+        for (int j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                edits[i][j] = i + j;
+                continue;
+            }
+            int replaced = edits[i - 1][j - 1] + !same_letter(first[i - 1], second[j - 1]);
+            edits[i][j] = FL_MIN(replaced, FL_MIN(edits[i - 1][j], edits[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(first[i - 1], second[j - 2]) &&
+                same_letter(first[i - 2], second[j - 1]))
+                edits[i][j] = FL_MIN(edits[i][j], edits[i - 2][j - 2] + 1);
         }
     }
-    return row[length];
+    return edits[rows][columns];
 }
 
 void fl_set_unknown(fl_error *error, const char *code, const char *what, const char *name,

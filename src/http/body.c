@@ -42,7 +42,8 @@ bool body_check_length(const body *self, uint64_t length, fl_error *error)
 {
     return length <= self->limit ||
            fl_fail(error, FL_TOO_LARGE, "body_too_large",
-                   "The body, once decompressed, is over the limit of %" PRIu64 " bytes.",
+                   "The body, once decompressed, is over the limit of %" PRIu64
+                   " bytes (--max-body).",
                    self->limit);
 }
 

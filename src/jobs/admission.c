@@ -27,23 +27,25 @@ static bool check_limits(const fl_estimate *estimate, const settings *limits, fl
 {
     if (estimate->steps > (double)limits->max_steps)
         return fl_fail(error, FL_TOO_LARGE, "too_many_steps",
-                       "A run would take %.0f steps; the limit is %" PRIu64
+                       "A run would take %.0f steps; the limit (--max-steps) is %" PRIu64
                        ". Ask for fewer: lower T or max_steps, or raise h.",
                        estimate->steps, limits->max_steps);
     if (estimate->runs > (double)limits->max_runs)
         return fl_fail(error, FL_TOO_LARGE, "too_many_runs",
-                       "The job would make %.0f runs; the limit is %" PRIu64 ".", estimate->runs,
-                       limits->max_runs);
+                       "The job would make %.0f runs; the limit (--max-runs) is %" PRIu64 ".",
+                       estimate->runs, limits->max_runs);
     if (estimate->memory_bytes > (double)limits->memory)
-        return fl_fail(error, FL_TOO_LARGE, "memory_limit",
-                       "The job needs an estimated %.0f bytes of memory; this server has %" PRIu64
-                       ". Use a smaller graph, or parameters that keep less, such as top_k.",
-                       estimate->memory_bytes, limits->memory);
+        return fl_fail(
+            error, FL_TOO_LARGE, "memory_limit",
+            "The job needs an estimated %.0f bytes of memory; this server's --memory is %" PRIu64
+            ". Use a smaller graph, or parameters that keep less, such as top_k.",
+            estimate->memory_bytes, limits->memory);
     if (estimate->result_bytes > (double)limits->max_result)
-        return fl_fail(error, FL_TOO_LARGE, "result_too_large",
-                       "The result would take an estimated %.0f bytes; the limit is %" PRIu64
-                       ". Use parameters that keep less, such as frames or top_k.",
-                       estimate->result_bytes, limits->max_result);
+        return fl_fail(
+            error, FL_TOO_LARGE, "result_too_large",
+            "The result would take an estimated %.0f bytes; the limit (--max-result) is %" PRIu64
+            ". Use parameters that keep less, such as frames or top_k.",
+            estimate->result_bytes, limits->max_result);
     return true;
 }
 

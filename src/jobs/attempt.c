@@ -146,9 +146,12 @@ static bool compute(attempt *self, workspace *space, fl_arena *arena, fl_error *
 
 static bool publish(const attempt *self, const fl_columns *result, fl_error *error)
 {
-    while (!store_publish(self->stored, self->job, result, error))
+    for (bool first = true; !store_publish(self->stored, self->job, result, error); first = false) {
+        if (first && error->status != FL_CANCELLED)
+            log_failure("publish", error);
         if (!pause_to_retry(self, error))
             return false;
+    }
     return true;
 }
 
