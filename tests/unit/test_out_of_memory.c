@@ -1,6 +1,9 @@
 /* Fails each allocation of the core in turn. The linker sends them through the wrappers here. */
 #include "tests/support/fixtures.h"
 
+#include "formats/read.h"
+
+#include <glob.h>
 #include <stdio.h>
 
 static atomic_long allocations_left = -1, live_blocks;
@@ -86,6 +89,24 @@ TEST(the_builder_reports_it)
     fail_each_allocation("the builder", build_a_graph, NULL);
 }
 
+static bool read_a_body(const void *argument, fl_error *error)
+{
+    read_options settings = {.builder.limits = FL_DEFAULT_LIMITS, .max_depth = 64};
+    FL_AUTO(upload) parsed = {0};
+    return read_upload(fl_text_of(argument), &settings, &parsed, error);
+}
+
+TEST(every_reader_reports_it)
+{
+    glob_t samples;
+    assert_int_equal(glob("tests/samples/*", 0, NULL, &samples), 0);
+    for (size_t i = 0; i < samples.gl_pathc; i++) {
+        FL_AUTO(fl_buffer) body = read_file(samples.gl_pathv[i]);
+        fail_each_allocation(samples.gl_pathv[i], read_a_body, body.bytes);
+    }
+    globfree(&samples);
+}
+
 typedef struct {
     const fl_algorithm *algorithm;
     const char *settings;
@@ -138,6 +159,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_builder_reports_it),
+        cmocka_unit_test(every_reader_reports_it),
         cmocka_unit_test(every_algorithm_reports_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -229,13 +229,16 @@ static bool check_line_breaks(const excerpt *table)
 static bool check_not_lgl(const excerpt *table)
 {
     size_t headings = 0;
+    bool names_a_node = false;
     for (size_t i = 0; table->by_blanks && i < table->count; i++) {
         fl_text comment = table->rows[i].comment;
-        headings +=
-            comment.length > 2 && excerpt_recurs(table, table->count, token_after(comment, 2));
+        if (!token_starts_with(comment, "# ") || token_contains(token_after(comment, 2), " "))
+            continue;
+        headings++;
+        names_a_node |= excerpt_recurs(table, table->count, token_after(comment, 2));
     }
     table->input->at = table->input->text.bytes;
-    return headings < 2 ||
+    return headings < 2 || !names_a_node ||
            fl_fail(table->input->error, FL_UNSUPPORTED, "unsupported_format",
                    "Lines such as \"# NODE\" make this an LGL file, which cannot be read. Save the "
                    "graph as GraphML or NCOL, or remove those lines if they are comments.");
