@@ -144,11 +144,14 @@ INLINE void move_awake(fl_batch *batch, const view *v, const line *mean)
             uint32_t place = fl_set_lowest(word, bits);
             if (__builtin_expect(fl_row_length(&v->rows[place]) > HUB_DEGREE, 0))
                 v->spare[place] = sum_row(v, place);
+            /* From far memory, reading the action takes longer than working it out again. */
+            line shown =
+                v->prefetches ? action_of(&v->rule, &v->opinions[place]) : v->actions[place];
             line action;
             vector pulls = move(v, place, &v->spare[place], mean, &action);
             still_awake |= (uint64_t)any_positive(pulls) << place % 64;
             changed[changed_count] = place;
-            changed_count += any_positive(widest_gaps(&action, &v->actions[place]));
+            changed_count += any_positive(widest_gaps(&action, &shown));
         }
         awake[word] = still_awake;
         any_awake |= still_awake;
