@@ -812,6 +812,28 @@ paths:
         "304": {$ref: "#/components/responses/Unchanged"}
         4XX: {$ref: "#/components/responses/Refused"}
 
+  /web/{file}:
+    get:
+      operationId: getPageFile
+      tags: [Service]
+      summary: A file of the explorer
+      description: "`reference.html` is this document as a page. The other names may change."
+      security: []
+      parameters:
+        - name: file
+          in: path
+          required: true
+          description: The file's name.
+          schema: {type: string, examples: [reference.html]}
+      responses:
+        "200":
+          description: The file.
+          content:
+            "*/*":
+              schema: {type: string}
+        "304": {$ref: "#/components/responses/Unchanged"}
+        4XX: {$ref: "#/components/responses/Refused"}
+
 components:
   securitySchemes:
     key:

@@ -32,6 +32,9 @@ bool list_algorithms(exchange *call);
 bool list_samples(exchange *call);
 bool get_contract(exchange *call);
 
+/* page.c */
+bool get_page(exchange *call);
+
 /* health.c */
 bool get_health(exchange *call);
 bool get_readiness(exchange *call);

@@ -26,6 +26,8 @@ static const route routes[] = {
     {"GET", "/healthz", .handle = get_health, .open = true},
     {"GET", "/readyz", .handle = get_readiness, .open = true},
     {"GET", "/openapi.yaml", .handle = get_contract, .open = true},
+    {"GET", "/", .handle = get_page, .open = true},
+    {"GET", "/web/{file}", .handle = get_page, .open = true},
 };
 
 static const route preflight = {"OPTIONS", "*", .handle = access_preflight, .open = true};
