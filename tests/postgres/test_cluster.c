@@ -20,6 +20,11 @@ static bool is_ready(server *api)
     return get(api, "/readyz")->status == 200;
 }
 
+static bool is_idle(server *api)
+{
+    return strstr(get(api, "/metrics")->body.bytes, "\nfaultline_workers_busy 0\n") != NULL;
+}
+
 static void assert_password_is_not_in(const char *output)
 {
     const char *password =
@@ -39,48 +44,46 @@ TEST(servers_that_start_together_migrate_once)
     assert_int_equal(sql_count(database, "graphs"), 1);
 }
 
-/* The database itself notes every write that leaves a job ended. */
+/* The database itself notes every write that leaves a job ended. It takes its time over that, so
+ * that on any machine the faults find workers in the middle of jobs. */
 static const char AUDIT[] =
     "CREATE TABLE endings (id TEXT);"
-    "CREATE FUNCTION note_ending() RETURNS trigger LANGUAGE plpgsql"
-    " AS 'BEGIN INSERT INTO endings VALUES (NEW.id); RETURN NULL; END';"
+    "CREATE FUNCTION note_ending() RETURNS trigger LANGUAGE plpgsql AS"
+    " 'BEGIN INSERT INTO endings VALUES (NEW.id); PERFORM pg_sleep(0.08); RETURN NULL; END';"
     "CREATE TRIGGER audit AFTER UPDATE ON jobs FOR EACH ROW"
     " WHEN (OLD.finished_at > 0 OR NEW.finished_at > 0) EXECUTE FUNCTION note_ending()";
 
-enum { JOBS = 500, SEEDS = 4 };
-
-/* The jobs take longer to run than to submit, so all workers are busy when this returns. */
-static void submit_up_to(int last, int *next, server **servers, const char *graph_id)
+static void await_ended(const char *database, long count)
 {
-    for (; *next < last; ++*next)
-        submit_job(servers[*next % 3],
-                   "{'graph_id':'%s','algorithm':'ser','params':{'seed':%d,'n_runs':256}}",
-                   graph_id, *next % SEEDS);
+    eventually(sql_count(database, "jobs WHERE finished_at > 0") >= count);
 }
 
 TEST(each_job_is_published_once_through_a_kill_a_stall_and_a_restart)
 {
+    enum { JOBS = 500, SEEDS = 4 };
     const char *database = fresh_database();
+    server *front = start_server(.database = database, .flags = "--workers 0");
+    run_sql(database, AUDIT);
+    const char *graph_id = id_of(upload(front, clique_ring_edges(10, 5)));
+    for (int i = 0; i < JOBS; i++)
+        submit_job(front, "{'graph_id':'%s','algorithm':'ser','params':{'seed':%d}}", graph_id,
+                   i % SEEDS);
     server *servers[3];
     for (size_t i = 0; i < FL_COUNT(servers); i++)
         servers[i] = start_server(.database = database, .flags = SHORT_LEASE);
-    run_sql(database, AUDIT);
-    const char *graph_id = id_of(upload(servers[0], clique_ring_edges(100, 8)));
-    int next = 0;
 
-    submit_up_to(150, &next, servers, graph_id);
+    await_ended(database, 50);
     kill_server(servers[0]);
     restart_server(servers[0]);
 
-    submit_up_to(300, &next, servers, graph_id);
-    kill(servers[1]->pid, SIGSTOP);
-    eventually(sql_count(database, "jobs WHERE finished_at = 0") == 0);
-    kill(servers[1]->pid, SIGCONT);
-    eventually(is_ready(servers[1]));
-
-    submit_up_to(JOBS, &next, servers, graph_id);
+    await_ended(database, 150);
     control_postgres("RESTART");
-    eventually(sql_count(database, "jobs WHERE finished_at = 0") == 0);
+
+    await_ended(database, 300);
+    kill(servers[1]->pid, SIGSTOP);
+    await_ended(database, JOBS);
+    kill(servers[1]->pid, SIGCONT);
+    eventually(is_ready(servers[1]) && is_idle(servers[1]));
 
     for (size_t i = 0; i < FL_COUNT(servers); i++) {
         stop_server(servers[i]);
@@ -93,11 +96,6 @@ TEST(each_job_is_published_once_through_a_kill_a_stall_and_a_restart)
     assert_int_equal(sql_count(database, "(SELECT DISTINCT params, summary, bytes FROM jobs"
                                          " JOIN chunks ON storage = result_storage) AS results"),
                      SEEDS);
-}
-
-static bool is_idle(server *api)
-{
-    return strstr(get(api, "/metrics")->body.bytes, "\nfaultline_workers_busy 0\n") != NULL;
 }
 
 TEST(a_worker_that_stalls_past_its_lease_gives_way)
