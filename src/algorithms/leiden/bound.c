@@ -117,7 +117,8 @@ bool fl_bound_sizes(const fl_context *context, const fl_problem *problem, fl_sol
         if (!solution->was_split)
             fl_levels_release(&solution->levels);
         solution->was_split = true;
-        fl_levels_add(&solution->levels, solution->labels);
+        if (!fl_levels_add(&solution->levels, solution->labels, context->error))
+            return false;
 
         bool forced = !split || stage == MAX_STAGES;
         solution->forced_cuts = forced ? large.community_count : 0;
@@ -140,6 +141,5 @@ bool fl_subdivide(const fl_context *context, const fl_problem *problem, fl_solut
         !split_excess(context, problem, &all, (fl_search){.iterations = 1}, finer, &split))
         return false;
     fl_levels_release(&solution->levels);
-    fl_levels_add(&solution->levels, finer);
-    return true;
+    return fl_levels_add(&solution->levels, finer, context->error);
 }

@@ -7,10 +7,11 @@ void fl_levels_release(fl_levels *levels)
     levels->count = 0;
 }
 
-void fl_levels_add(fl_levels *levels, const uint32_t *labels)
+bool fl_levels_add(fl_levels *levels, const uint32_t *labels, fl_error *error)
 {
     fl_buffer_append(&levels->rows, labels, levels->node_count * sizeof *labels);
     levels->count++;
+    return fl_buffer_ok(&levels->rows, error);
 }
 
 static const uint32_t *row(const fl_levels *levels, uint32_t level)
@@ -42,12 +43,13 @@ static uint32_t next_coarser(const uint32_t *counts, uint32_t level_count, uint3
 bool fl_levels_publish(fl_levels *levels, fl_result *result, fl_error *error)
 {
     uint32_t width = levels->node_count;
-    fl_levels_add(levels, result->communities);
+    if (!fl_levels_add(levels, result->communities, error))
+        return false;
     FL_AUTO(fl_arena) scratch = {0};
     uint32_t *counts = fl_new(&scratch, uint32_t, levels->count);
     uint32_t *chosen = fl_new(&scratch, uint32_t, levels->count);
     bool *seen = fl_new(&scratch, bool, width);
-    if (!fl_buffer_ok(&levels->rows, error) || !fl_arena_ok(&scratch, error))
+    if (!fl_arena_ok(&scratch, error))
         return false;
     for (uint32_t level = 0; level < levels->count; level++)
         counts[level] = count_communities(row(levels, level), width, seen);

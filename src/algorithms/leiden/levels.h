@@ -6,13 +6,14 @@
 
 typedef struct {
     uint32_t node_count, count;
-    fl_buffer rows; /* remembers a failure to add one */
+    fl_buffer rows;
 } fl_levels;
 
+/* Leaves the stack empty, and fit to use again. */
 void fl_levels_release(fl_levels *levels);
 
 /* Levels may come in any order, and more than once. */
-void fl_levels_add(fl_levels *levels, const uint32_t *labels);
+bool fl_levels_add(fl_levels *levels, const uint32_t *labels, fl_error *error);
 
 /* Adds the result's partition to the levels, and writes the distinct ones, finest first. */
 bool fl_levels_publish(fl_levels *levels, fl_result *result, fl_error *error);

@@ -111,7 +111,8 @@ static bool iterate(fl_optimizer *optimizer, const fl_network *network, uint32_t
             labels[node] = optimizer->pieces[labels[node]];
         /* A pass that changes little is not worth a level, and this bounds their number. */
         if (passes && optimizer->piece_count <= recorded / 2) {
-            fl_levels_add(passes, labels);
+            if (!fl_levels_add(passes, labels, optimizer->context->error))
+                return false;
             recorded = optimizer->piece_count;
         }
         if (!fl_aggregate(optimizer, &optimizer->storage[pass % 2]))
