@@ -13,11 +13,11 @@ static double evidence_for(const char *description, const uint32_t *labels)
     FL_OWNED(fl_graph) graph = graph_of(description);
     FL_AUTO(fl_arena) scratch = {0};
     fl_parts parts;
-    fl_verdict verdict;
+    fl_verdict verdicts[2];
     assert_succeeds(fl_find_parts(&graph->network, &parts, &scratch, &error), error);
-    assert_int_equal(parts.count, 1);
-    assert_succeeds(fl_judge(&parts, labels, &verdict, &error), error);
-    return fl_evidence(verdict);
+    assert_int_equal(parts.count, 2);
+    assert_succeeds(fl_judge(&parts, labels, verdicts, &error), error);
+    return fl_evidence(verdicts[parts.labels[0]]);
 }
 
 /* The values are from a separate implementation in NumPy. */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum { MIN_PART_NODES = 30, QUANTILE_SAMPLE = 2048 };
+enum { SMALL_COMPONENTS, LONE_NODES, FIRST_LARGE_COMPONENT };
 
 /* Lighter edges count for nothing either way, and products of their weights would underflow. */
 #define LIGHTEST 1e-30
@@ -51,7 +52,7 @@ bool fl_find_parts(const fl_network *network, fl_parts *parts, fl_arena *arena, 
     uint32_t *edge_parts = fl_new(&scratch, uint32_t, network->edge_count);
     *parts = (fl_parts){
         .network = *network,
-        .count = 1,
+        .count = FIRST_LARGE_COMPONENT,
         .labels = fl_new(arena, uint32_t, network->node_count),
         .components = fl_new(arena, uint32_t, network->node_count),
     };
@@ -63,8 +64,10 @@ bool fl_find_parts(const fl_network *network, fl_parts *parts, fl_arena *arena, 
     for (uint32_t node = 0; node < network->node_count; node++)
         sizes[parts->components[node]]++;
     uint32_t *part_of = sizes;
-    for (uint32_t component = 0; component < component_count; component++)
-        part_of[component] = sizes[component] >= MIN_PART_NODES ? parts->count++ : 0;
+    for (uint32_t component = 0; component < component_count; component++) {
+        uint32_t shared_part = sizes[component] == 1 ? LONE_NODES : SMALL_COMPONENTS;
+        part_of[component] = sizes[component] >= MIN_PART_NODES ? parts->count++ : shared_part;
+    }
     for (uint32_t node = 0; node < network->node_count; node++)
         parts->labels[node] = part_of[parts->components[node]];
     for (uint32_t edge = 0; edge < network->edge_count; edge++)

@@ -1,5 +1,6 @@
-/* The graph as `auto` sees it. Each large component is a part, and the small ones together are
- * another. Parts are judged on their own, so that one cannot hide the structure of another. */
+/* The graph as `auto` sees it. Each large component is a part, the small ones together are another,
+ * and so are the lone nodes. Parts are judged on their own, so that one cannot hide the structure
+ * of another. */
 #ifndef AUTO_PARTS_H
 #define AUTO_PARTS_H
 

@@ -62,7 +62,7 @@ static bool weigh_part(const fl_context *context, const weigher *self, uint32_t 
     fl_members edges = fl_members_of(&self->parts->edges, part);
     if (edges.count == 0)
         return true;
-    if (edges.count == whole->edge_count)
+    if (edges.count == whole->edge_count && nodes.count > whole->node_count / 2)
         return run_rounds(context, whole, self->runs, self->reliability, &self->overlay);
 
     FL_AUTO(fl_arena) scratch = {0};

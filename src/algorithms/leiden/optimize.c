@@ -2,6 +2,8 @@
 #include "algorithms/leiden/phases.h"
 #include "core/random.h"
 
+enum { MIN_RUNS = 8192, LONGEST_RUN = 16, HUB_FACTOR = 4 };
+
 static pass_storage new_storage(fl_arena *arena, size_t nodes)
 {
     return (pass_storage){
@@ -63,12 +65,26 @@ double fl_optimizer_bytes(const fl_network *network, unsigned threads)
     return 48.0 * network->edge_count + (124.0 + 20.0 * threads) * network->node_count;
 }
 
+/* A random order, but for two things. A large graph goes in short runs of nodes, whose rows share
+ * cache lines. And hubs come last, which finds better communities: a hub that moves early gathers
+ * its neighbours before they have found each other. */
 static void shuffle_order(fl_optimizer *optimizer)
 {
-    for (uint32_t node = 0; node < optimizer->graph.node_count; node++) {
-        uint32_t place = fl_below(fl_next_random(&optimizer->random), node + 1);
-        optimizer->order[node] = optimizer->order[place];
-        optimizer->order[place] = node;
+    const pass_graph *graph = &optimizer->graph;
+    uint32_t count = graph->node_count, length = FL_MIN(1 + count / MIN_RUNS, LONGEST_RUN);
+    uint32_t run_count = (count + length - 1) / length, *runs = optimizer->queue;
+    for (uint32_t run = 0; run < run_count; run++) {
+        uint32_t place = fl_below(fl_next_random(&optimizer->random), run + 1);
+        runs[run] = runs[place];
+        runs[place] = run * length;
+    }
+    uint64_t hub_degree = (uint64_t)HUB_FACTOR * graph->arc_count / FL_MAX(count, 1);
+    uint32_t front = 0, back = count;
+    for (uint32_t run = 0; run < run_count; run++) {
+        for (uint32_t node = runs[run]; node < FL_MIN(runs[run] + length, count); node++) {
+            bool is_hub = graph->ends[node] - graph->begins[node] > hub_degree;
+            optimizer->order[is_hub ? --back : front++] = node;
+        }
     }
 }
 
