@@ -151,3 +151,19 @@ void sweep_down_to(test_store *t, long chunks)
                sql_number(t, "SELECT count(*) FROM loose_storage") == 0);
     assert_int_equal(sql_number(t, "SELECT count(*) FROM chunks"), chunks);
 }
+
+void limit_file_size(rlim_t bytes)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    limit.rlim_cur = FL_MIN(bytes, limit.rlim_max);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &limit);
+}
+
+bool lift_file_limit(void *unused)
+{
+    (void)unused;
+    limit_file_size(RLIM_INFINITY);
+    return true;
+}

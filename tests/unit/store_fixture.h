@@ -8,6 +8,7 @@
 #include "tests/support/fixtures.h"
 
 #include <stdatomic.h>
+#include <sys/resource.h>
 
 typedef struct {
     store *store; /* NULL while it is closed */
@@ -63,5 +64,9 @@ job_record *finished_job(test_store *t, size_t steps);
 
 /* Maintains the store until it holds this many chunks and nothing loose. */
 void sweep_down_to(test_store *t, long chunks);
+
+/* For the whole process. Give the second to at_test_end(). */
+void limit_file_size(rlim_t bytes);
+bool lift_file_limit(void *unused);
 
 #endif

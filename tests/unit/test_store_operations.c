@@ -3,7 +3,6 @@
 
 #include <sched.h>
 #include <sys/mount.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 
 enum { MEGABYTE = 1 << 20, STEPS_PER_MEGABYTE = MEGABYTE / 4 };
@@ -86,27 +85,11 @@ TEST(deleting_gives_the_space_back)
     assert_string_equal(run_sql(t->config.location, "PRAGMA integrity_check"), "ok");
 }
 
-static void limit_file_size(rlim_t bytes)
-{
-    struct rlimit limit;
-    getrlimit(RLIMIT_FSIZE, &limit);
-    limit.rlim_cur = FL_MIN(bytes, limit.rlim_max);
-    signal(SIGXFSZ, SIG_IGN);
-    assert_int_equal(setrlimit(RLIMIT_FSIZE, &limit), 0);
-}
-
-static bool lift_limit(void *unused)
-{
-    (void)unused;
-    limit_file_size(RLIM_INFINITY);
-    return true;
-}
-
 TEST(a_full_disk_refuses_only_new_work_and_heals)
 {
     skip_unless_sqlite();
     test_store *t = open_store();
-    at_test_end(lift_limit, NULL);
+    at_test_end(lift_file_limit, NULL);
     job_record *large = finished_job(t, STEPS_PER_MEGABYTE), *queued = NULL, *job;
     submit_triangles(t);
     job_record *running = claim(t);
@@ -140,7 +123,7 @@ TEST(what_cannot_fit_is_refused_before_it_takes_any_room)
 {
     skip_unless_sqlite();
     test_store *t = open_store();
-    at_test_end(lift_limit, NULL);
+    at_test_end(lift_file_limit, NULL);
     submit_triangles(t);
     limit_file_size(4 * (rlim_t)MEGABYTE);
     assert_refused(t, try_to_finish(t, claim(t), 6, 5 * (size_t)STEPS_PER_MEGABYTE), FL_DISK_FULL);
@@ -151,11 +134,11 @@ TEST(a_write_that_the_system_refuses_loses_nothing)
 {
     skip_unless_sqlite();
     test_store *t = open_store();
-    at_test_end(lift_limit, NULL);
+    at_test_end(lift_file_limit, NULL);
     job_record *job = submit_triangles(t);
     limit_file_size(100);
     bool cancelled = store_cancel_job(t->store, job->id, &t->error);
-    lift_limit(NULL);
+    lift_file_limit(NULL);
     assert_refused(t, cancelled, FL_DISK_FULL);
     assert_string_equal(claim(t)->id, job->id);
 }

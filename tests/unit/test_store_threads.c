@@ -75,6 +75,33 @@ TEST(each_job_is_claimed_once_and_refusals_harm_nobody_else)
     sweep_down_to(t, 1 + accepted);
 }
 
+/* The limit comes down on transactions that other threads have already joined. */
+static bool submit_or_fill_the_disk(race *self, int thread, fl_arena *arena, fl_error *error)
+{
+    job_submission asked = submission_on(self->graph);
+    if (thread == 0)
+        limit_file_size(100);
+    bool accepted = store_submit(self->t->store, &asked, arena, error) != NULL;
+    if (thread == 0)
+        lift_file_limit(NULL);
+    self->tally += accepted;
+
+    /* A turn with the limit lifted, so that the others get work in. */
+    if (thread == 0 && store_submit(self->t->store, &asked, arena, error))
+        self->tally++;
+    return accepted || thread == 0;
+}
+
+TEST(a_shared_commit_that_fails_is_reported_to_all_who_shared_it)
+{
+    skip_unless_sqlite();
+    test_store *t = open_store();
+    FL_OWNED(pinned_graph) graph = adopt_and_save(t, graph_of(TWO_TRIANGLES));
+    race all = {t, submit_or_fill_the_disk, 2 * ROUNDS, FL_DISK_FULL, .graph = graph};
+    run_race(&all);
+    assert_int_equal(sql_number(t, "SELECT count(*) FROM jobs"), all.tally);
+}
+
 static bool submit_with_one_key(race *self, int thread, fl_arena *arena, fl_error *error)
 {
     (void)thread;
@@ -152,6 +179,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         API_TEST(each_job_is_claimed_once_and_refusals_harm_nobody_else),
+        API_TEST(a_shared_commit_that_fails_is_reported_to_all_who_shared_it),
         API_TEST(twin_requests_make_one_job_and_one_graph),
         API_TEST(requests_for_one_graph_share_one_load),
         API_TEST(deletes_are_safe_against_submits_runs_and_loads),
