@@ -58,7 +58,8 @@ static void write_rows(void *argument, size_t begin, size_t end, unsigned slot)
     for (size_t piece = begin; piece < end; piece++) {
         uint32_t length = 0;
         for (uint32_t i = starts[piece]; i < starts[piece + 1]; i++) {
-            prefetch_rows(&optimizer->graph, members + i, starts[end] - i);
+            prefetch_ahead(&optimizer->graph, members + i, optimizer->graph.node_count - i,
+                           optimizer->pieces);
             length = extend_row(optimizer, links, members[i], self->neighbors + arc, length);
         }
         self->next->begins[piece] = arc;

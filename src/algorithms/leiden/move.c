@@ -45,8 +45,10 @@ static inline bool has_room(const fl_optimizer *optimizer, uint32_t node, uint32
 static inline proposal best_target(const fl_optimizer *optimizer, tally links, uint32_t count,
                                    uint32_t node, double price, double *best_score)
 {
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        __builtin_prefetch(&optimizer->masses[links.labels[i]]);
         links.sums[links.labels[i]] += gathered_weight(links, &optimizer->graph, i);
+    }
     uint32_t target = FL_NONE;
     double best = 0, second = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -90,7 +92,7 @@ static void propose_batch(void *argument, size_t begin, size_t end, unsigned slo
     const mover *self = argument;
     const fl_optimizer *optimizer = self->optimizer;
     for (size_t i = begin; i < end; i++) {
-        prefetch_rows(&optimizer->graph, self->batch + i, end - i);
+        prefetch_ahead(&optimizer->graph, self->batch + i, end - i, optimizer->communities);
         optimizer->proposals[i] = propose(optimizer, optimizer->tallies[slot], self->batch[i]);
     }
 }
@@ -174,7 +176,8 @@ static void run_batch(mover *self, uint32_t count, size_t grain)
         moves += next.target != optimizer->communities[next.node];
     }
     for (uint32_t i = 0; i < moves; i++) {
-        prefetch_rows(&optimizer->graph, optimizer->members + i, moves - i);
+        prefetch_ahead(&optimizer->graph, optimizer->members + i, moves - i,
+                       optimizer->communities);
         apply(self, proposals[i].node, proposals[i].target);
     }
 }

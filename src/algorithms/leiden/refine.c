@@ -46,8 +46,8 @@ static void refine_community(const refiner *self, tally links, uint32_t first, u
     if (end - first == 1)
         return;
     for (uint32_t position = first; position < end; position++) {
-        prefetch_rows(&optimizer->graph, optimizer->members + position,
-                      optimizer->graph.node_count - position);
+        prefetch_ahead(&optimizer->graph, optimizer->members + position,
+                       optimizer->graph.node_count - position, optimizer->positions);
         if (optimizer->sizes[position] > 1)
             continue;
         if (position % 4096 == 0 && fl_is_cancelled(optimizer->context))

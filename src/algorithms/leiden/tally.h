@@ -29,19 +29,21 @@ static inline uint32_t node_size(const pass_graph *graph, uint32_t node)
     return graph->sizes ? graph->sizes[node] : 1;
 }
 
-/* Nodes are visited out of order, so their rows are asked for ahead of time, in two steps. Unless
- * it is inlined first, GCC drops the call as having no effect. */
-__attribute__((always_inline)) static inline void
-prefetch_rows(const pass_graph *graph, const uint32_t *nodes, size_t remaining)
+/* Nodes are visited out of order, so what they need is asked for ahead of time, in steps: where the
+ * row is, the row, and in a graph that outgrows the cache the neighbours' `labels`. Unless it is
+ * inlined first, GCC drops the call as having no effect. */
+__attribute__((always_inline)) static inline void prefetch_ahead(const pass_graph *graph,
+                                                                 const uint32_t *nodes,
+                                                                 size_t remaining,
+                                                                 const uint32_t *labels)
 {
-    enum { FAR = 12, NEAR = 6 };
-    if (remaining > FAR) {
-        __builtin_prefetch(&graph->begins[nodes[FAR]]);
-        __builtin_prefetch(&graph->ends[nodes[FAR]]);
-        __builtin_prefetch(&graph->masses[nodes[FAR]]);
-    }
-    if (remaining <= NEAR)
+    enum { FAR = 12, NEAR = 6, NEXT = 2, CACHED_NODES = 1 << 17 };
+    if (remaining <= FAR)
         return;
+    __builtin_prefetch(&graph->begins[nodes[FAR]]);
+    __builtin_prefetch(&graph->ends[nodes[FAR]]);
+    __builtin_prefetch(&graph->masses[nodes[FAR]]);
+
     uint32_t begin = graph->begins[nodes[NEAR]], end = graph->ends[nodes[NEAR]];
     __builtin_prefetch(&graph->neighbors[begin]);
     __builtin_prefetch(&graph->neighbors[begin + (end - begin) / 2]);
@@ -52,6 +54,9 @@ prefetch_rows(const pass_graph *graph, const uint32_t *nodes, size_t remaining)
         __builtin_prefetch(&graph->weights[end - (end - begin) / 3]);
         __builtin_prefetch(&graph->weights[end]);
     }
+    if (graph->node_count > CACHED_NODES)
+        for (uint32_t arc = graph->begins[nodes[NEXT]]; arc < graph->ends[nodes[NEXT]]; arc++)
+            __builtin_prefetch(&labels[graph->neighbors[arc]]);
 }
 
 /* One thread's scratch. */
