@@ -6,6 +6,7 @@ import platform
 import random
 import re
 import resource
+import signal
 import sys
 import tempfile
 import time
@@ -63,6 +64,7 @@ def main() -> int:
     parser.add_argument("--quick", action="store_true", help="small inputs, to test the bench")
     arguments = parser.parse_args()
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     random.seed(arguments.seed)  # igraph draws from it too

@@ -20,7 +20,7 @@ class Target:
 
     def judge(self, value: float) -> str:
         if math.isinf(self.most):
-            goal = f"≥ {self.least:g}"
+            goal = f"≥ {self.least:,g}"
         elif math.isinf(self.least):
             goal = f"≤ {self.most:g}"
         else:
