@@ -148,28 +148,53 @@ static fl_text without_byte_order_mark(fl_text text)
     return token_starts_with(text, "\xEF\xBB\xBF") ? token_after(text, 3) : text;
 }
 
-static uint64_t declared_nodes(fl_text bytes, const read_options *settings)
+static inline bool parts_words(char byte)
 {
-    FL_AUTO(fl_buffer) converted = {0};
-    fl_error ignored;
-    fl_text text = head_of(bytes, 8 * (size_t)HEAD_BYTES);
-    bool is_whole = text.length == bytes.length;
-    if (needs_converting(settings->charset))
-        convert(&text, settings->charset, &converted, &ignored); /* the cut may split a character */
-    text = without_byte_order_mark(text);
-    const format *found = format_of(text, settings, &ignored);
-    uint64_t nodes = found && found->declared_nodes ? found->declared_nodes(text, is_whole) : 0;
-    uint32_t limit = settings->builder.limits.max_nodes;
-    if (nodes == UNKNOWN_COUNT)
-        return limit;
-    return nodes <= limit ? nodes : 0; /* past the limit it is refused before any work */
+    return ((unsigned char)byte <= ' ') | (byte == ',') | (byte == ';') | (byte == '|') |
+           (byte == '"');
+}
+
+/* No more ids, attributes and weights than this are in the text: its commas if it is JSON, and
+ * otherwise its words. Counting in bytes, a block at a time, lets the loops be vectorised. */
+static uint64_t count_items(fl_text text, bool is_json)
+{
+    enum { BLOCK = 224 };
+    uint64_t items = 1;
+    for (size_t start = 1; start < text.length; start += BLOCK) {
+        uint8_t found = 0;
+        size_t end = FL_MIN(start + BLOCK, text.length);
+        for (size_t i = start; is_json && i < end; i++)
+            found = (uint8_t)(found + (text.bytes[i] == ','));
+        for (size_t i = start; !is_json && i < end; i++)
+            found =
+                (uint8_t)(found + (parts_words(text.bytes[i - 1]) > parts_words(text.bytes[i])));
+        items += found;
+    }
+    return items;
 }
 
 uint64_t read_memory_estimate(fl_text bytes, const read_options *settings)
 {
-    enum { FIXED = 4 << 20, PER_BYTE = 16, PER_CONVERTED_BYTE = 3, PER_DECLARED_NODE = 128 };
-    uint64_t per_byte = PER_BYTE + (needs_converting(settings->charset) ? PER_CONVERTED_BYTE : 0);
-    return FIXED + per_byte * bytes.length + PER_DECLARED_NODE * declared_nodes(bytes, settings);
+    /* Measured on the densest bodies. An ordinary one, whose ids repeat, takes a fraction. */
+    enum { FIXED = 4 << 20, PER_BYTE = 3, PER_CONVERTED_BYTE = 8, PER_ITEM = 56, PER_NODE = 56 };
+    FL_AUTO(fl_buffer) converted = {0};
+    fl_error ignored;
+    fl_text head = head_of(bytes, 8 * (size_t)HEAD_BYTES);
+    bool is_whole = head.length == bytes.length, converts = needs_converting(settings->charset);
+    if (converts)
+        convert(&head, settings->charset, &converted, &ignored); /* the cut may split a character */
+    head = without_byte_order_mark(head);
+    const format *found = format_of(head, settings, &ignored);
+
+    uint64_t items = count_items(bytes, found && found->read == read_json);
+    uint64_t declared = found && found->declared_nodes ? found->declared_nodes(head, is_whole) : 0;
+    uint32_t limit = settings->builder.limits.max_nodes;
+    if (declared == UNKNOWN_COUNT)
+        items += limit;
+    else if (declared <= limit) /* past the limit it is refused before any work */
+        items += declared;
+    return FIXED + (converts ? PER_CONVERTED_BYTE : PER_BYTE) * (uint64_t)bytes.length +
+           PER_ITEM * items + PER_NODE * FL_MIN(items, reader_max_envelope_values(settings));
 }
 
 static bool check_text(reader *input)

@@ -227,6 +227,18 @@ TEST(a_bad_envelope_is_refused)
     assert_refusals(cases, FL_COUNT(cases));
 }
 
+TEST(the_envelope_has_a_limit)
+{
+    FL_AUTO(fl_buffer) body = {0};
+    fl_buffer_print(&body, "{\"egdes\":[");
+    for (int i = 0; i < 10000; i++)
+        fl_buffer_print(&body, "[1,2],");
+    fl_buffer_format(&body, "0]}");
+    assert_refusals(&(refusal){body.bytes, FL_TOO_LARGE, "envelope_too_large", 1, "egdes", "/egdes",
+                               "envelope=true"},
+                    1);
+}
+
 TEST(nesting_has_a_limit)
 {
     for (size_t depth = 64; depth <= 65; depth++) {
@@ -255,6 +267,7 @@ int main(void)
         cmocka_unit_test(scalar_attributes_are_kept_and_a_name_stands_in_for_a_label),
         cmocka_unit_test(the_envelope_is_what_no_format_owns),
         cmocka_unit_test(a_bad_envelope_is_refused),
+        cmocka_unit_test(the_envelope_has_a_limit),
         cmocka_unit_test(nesting_has_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

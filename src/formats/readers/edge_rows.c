@@ -31,25 +31,32 @@ static inline fl_text id_of(edge_table *table, fl_text cell)
     return token_after(cell, 1);
 }
 
+/* The first `wanted` outside quotes and brackets, or `end`. */
+static const char *find_unnested(char wanted, const char *at, const char *end)
+{
+    int depth = 0;
+    for (char quote = 0; at < end && (quote || depth > 0 || *at != wanted); at++) {
+        if (quote && *at == quote && at[-1] != '\\')
+            quote = 0;
+        else if (!quote && (*at == '\'' || *at == '"'))
+            quote = *at;
+        else if (!quote)
+            depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
+    }
+    return at;
+}
+
 /* Finds the weight in what Python prints for a dict, such as {'weight': 2, 'color': 'red'}. */
 static bool weigh_by_dictionary(reader *input, fl_text dictionary, edge_weight *weight)
 {
     const char *end = token_end(dictionary) - 1;
-    for (const char *at = dictionary.bytes + 1; at < end; at++) {
-        const char *start = at, *colon = NULL;
-        int depth = 0;
-        for (char quote = 0; at < end && (quote || depth > 0 || *at != ','); at++) {
-            if (quote || *at == '\'' || *at == '"')
-                quote = (char)(!quote ? *at : *at == quote && at[-1] != '\\' ? 0 : quote);
-            else if (*at == ':' && !colon)
-                colon = at;
-            else
-                depth += (strchr("([{", *at) != NULL) - (strchr(")]}", *at) != NULL);
-        }
-        fl_text key = token_trim(token_between(start, colon ? colon : start));
-        if (key.length > 2 &&
+    for (const char *at = dictionary.bytes + 1, *comma; at < end; at = comma + 1) {
+        comma = find_unnested(',', at, end);
+        const char *colon = find_unnested(':', at, comma);
+        fl_text key = token_trim(token_between(at, colon));
+        if (colon < comma && key.length > 2 &&
             !reader_offer_weight(input, weight, (fl_text){key.bytes + 1, key.length - 2},
-                                 token_numeric_scalar(token_trim(token_between(colon + 1, at)))))
+                                 token_numeric_scalar(token_trim(token_between(colon + 1, comma)))))
             return false;
     }
     return true;
@@ -64,7 +71,7 @@ static void note_first(fl_text *first, fl_text weight)
 static bool weigh(edge_table *table, fl_text cell, edge_weight *weight)
 {
     reader *input = table->input;
-    if (cell.length > 0 && cell.bytes[0] == '{')
+    if (cell_is_dictionary(cell))
         return weigh_by_dictionary(input, cell, weight);
     char pointed[64];
     size_t mark = 0;

@@ -102,7 +102,7 @@ static bool decode_entities(gml *parser, fl_text *text)
 
 static bool is_list(const field *pair)
 {
-    return *pair->at == '[';
+    return pair->value.kind == FL_NULL && token_equals(pair->value.text, "[");
 }
 
 /* Takes the next key and its value, or the bracket that opens its list. False at the end of the
@@ -136,7 +136,7 @@ static bool next_pair(gml *parser, field *pair)
 
 static bool skip_list(gml *parser)
 {
-    for (field pair; next_pair(parser, &pair);)
+    for (field pair = {0}; next_pair(parser, &pair);)
         if (is_list(&pair) && !skip_list(parser))
             return false;
     return !parser->failed;
@@ -171,7 +171,7 @@ static bool read_node(gml *parser)
     const char *start = input->at;
     uint32_t node = FL_NONE;
     parser->fields.length = 0;
-    for (field pair; next_pair(parser, &pair);) {
+    for (field pair = {0}; next_pair(parser, &pair);) {
         if (!is_list(&pair) && !token_is(pair.name, "id"))
             fl_buffer_append(&parser->fields, &pair, sizeof pair);
         else if (!(is_list(&pair) ? skip_list(parser) : take_end(parser, &pair, &node)))
@@ -191,7 +191,7 @@ static bool read_edge(gml *parser)
     const char *start = input->at;
     uint32_t source = FL_NONE, target = FL_NONE;
     edge_weight weight = {0};
-    for (field pair; next_pair(parser, &pair);) {
+    for (field pair = {0}; next_pair(parser, &pair);) {
         bool taken;
         if (is_list(&pair))
             taken = skip_list(parser);
@@ -214,7 +214,7 @@ static bool read_edge(gml *parser)
 
 static bool read_graph(gml *parser)
 {
-    for (field pair; next_pair(parser, &pair);) {
+    for (field pair = {0}; next_pair(parser, &pair);) {
         bool read = true;
         if (!is_list(&pair))
             parser->input->directed |=
@@ -233,7 +233,7 @@ bool read_gml(reader *input)
 {
     FL_AUTO(gml) parser = {.input = input, .rest = input->text};
     bool found = false;
-    for (field pair; next_pair(&parser, &pair);) {
+    for (field pair = {0}; next_pair(&parser, &pair);) {
         bool is_graph = is_list(&pair) && token_is(pair.name, "graph");
         if (is_graph && found)
             return reader_refuse_second_graph(input);

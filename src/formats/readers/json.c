@@ -17,10 +17,15 @@ static void object_release(object *self)
 
 static bool read_object(json_reader *records, bool is_body, bool *found);
 
+static member *find_key(const object *self, fl_text key)
+{
+    uint32_t index = fl_dictionary_find(&self->keys, key);
+    return index == FL_NONE ? NULL : (member *)self->members.bytes + index;
+}
+
 member *object_find(const object *self, const char *key)
 {
-    uint32_t index = fl_dictionary_find(&self->keys, fl_text_of(key));
-    return index == FL_NONE ? NULL : (member *)self->members.bytes + index;
+    return find_key(self, fl_text_of(key));
 }
 
 json_reader *object_go_to(object *self, member *found)
@@ -123,15 +128,14 @@ static bool note_member(object *self, fl_text key)
     scanner *json = &self->records->json;
     self->inside = *json;
     input->at = json->at;
-    uint32_t earlier = fl_dictionary_find(&self->keys, key);
+    const member *earlier = find_key(self, key);
     member next = {.key = key};
-    if (!(earlier == FL_NONE ? read_or_skip(self, &next) : scan_skip(json)))
+    if (!(earlier ? scan_skip(json) : read_or_skip(self, &next)))
         return false;
     next.value = token_between(self->inside.at, json->at);
     input->at = next.value.bytes;
-    if (earlier != FL_NONE)
-        return fl_text_equal(((member *)self->members.bytes)[earlier].value, next.value) ||
-               reader_refuse_repeat(input, key);
+    if (earlier)
+        return fl_text_equal(earlier->value, next.value) || reader_refuse_repeat(input, key);
     if (self->members.length == MAX_MEMBERS * sizeof next)
         return reader_invalid(input, "no_graph",
                               "An object with over %d members is no graph that we know. Send "

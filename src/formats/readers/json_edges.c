@@ -200,7 +200,7 @@ static bool read_pair(json_reader *records)
 {
     scanner *json = &records->json;
     const char *start = records->input->at = json->at;
-    fl_scalar ends[2];
+    fl_scalar ends[2] = {0};
     edge_weight weight = {0};
     size_t index = 0;
     for (; scan_item(json, index); index++) {

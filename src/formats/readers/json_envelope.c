@@ -17,22 +17,29 @@ static bool is_key_of_a_format(const object *self, fl_text key)
            ((self->is_graph || object_find(self, "graphs")) && token_is_any(key, keys));
 }
 
-/* jansson takes some 50 bytes for a value and 200 for a container. The memory estimate covers a
- * partition or a truth of any size, but not a body made of nothing but brackets. */
-static bool fits_in_envelope(fl_text value)
+/* A jansson tree is many times the size of its text, and the memory estimate allows for only so
+ * many values, of which few are arrays or objects. The text is known to be valid. */
+static bool fits_in_envelope(reader *input, fl_text value)
 {
-    size_t cost = 0;
-    for (size_t i = 0; i < value.length; i++)
-        cost += value.bytes[i] == '{' || value.bytes[i] == '[' ? 200 : 0;
-    return cost <= 16384 + 8 * value.length;
+    enum { MAX_CONTAINERS = 8192 };
+    bool in_string = false;
+    for (size_t i = 0; i < value.length; i++) {
+        char byte = value.bytes[i];
+        in_string ^= byte == '"';
+        i += byte == '\\';
+        input->envelope_values += !in_string && byte == ',';
+        input->envelope_containers += !in_string && (byte == '{' || byte == '[');
+    }
+    return input->envelope_values <= reader_max_envelope_values(input->settings) &&
+           input->envelope_containers <= MAX_CONTAINERS;
 }
 
 static bool add_to_envelope(reader *input, const member *next)
 {
-    if (!fits_in_envelope(next->value))
+    if (!fits_in_envelope(input, next->value))
         return fl_fail(input->error, FL_TOO_LARGE, "envelope_too_large",
-                       "\"%.*s\" is no part of the graph, and holds too many arrays and objects "
-                       "to be a setting of the job. Check its name, or remove it.",
+                       "\"%.*s\" is no part of the graph, and holds too much to be a setting of "
+                       "the job. Check its name, or remove it.",
                        FL_QUOTE(next->key));
     json_error_t problem;
     json_t *value = json_loadb(next->value.bytes, next->value.length,

@@ -87,6 +87,7 @@ bool records_take_object(json_reader *records)
 bool records_find(json_reader *records, const fl_buffer *fields, const char *name,
                   const field **found)
 {
+    *found = NULL;
     size_t count, length = strlen(name);
     const field *all = records_fields(fields, &count), *exact = NULL, *other_case = NULL;
     for (size_t i = 0; i < count; i++) {

@@ -13,11 +13,6 @@ static bool is_timestamp(fl_text cell)
     return token_number(cell, &number) && number > 1e8;
 }
 
-static bool is_dictionary(fl_text cell)
-{
-    return cell.length > 0 && cell.bytes[0] == '{';
-}
-
 static size_t widest_row(const excerpt *table)
 {
     size_t width = 0;
@@ -154,7 +149,7 @@ static bool assume_third_is_weight(const excerpt *table, layout *found)
     size_t width = widest_row(table);
     found->weight = 2;
     found->width = FL_MAX(width, 3);
-    if (width < 3 || excerpt_share(table, table->first, 2, is_dictionary) == 1)
+    if (width < 3 || excerpt_share(table, table->first, 2, cell_is_dictionary) == 1)
         return true;
     /* KONECT's files start with a % comment, and have times after the weights. */
     bool times_follow = width == 4 && (table->input->text.bytes[0] == '%' ||
@@ -188,8 +183,8 @@ static bool choose_unnamed_columns(const excerpt *table, layout *found)
     found->width = MAX_COLUMNS;
     fl_text source = row_cell(top, found->ends[0]), target = row_cell(top, found->ends[1]);
     if (settings->header == HEADER_UNSAID && !cell_is_numeric(top->cells[top->count - 1]) &&
-        !is_dictionary(top->cells[top->count - 1]) && !excerpt_recurs(table, table->top, source) &&
-        !excerpt_recurs(table, table->top, target))
+        !cell_is_dictionary(top->cells[top->count - 1]) &&
+        !excerpt_recurs(table, table->top, source) && !excerpt_recurs(table, table->top, target))
         fl_warn(table->input->warnings, "no_header_assumed",
                 "The first row, \"%.*s\", \"%.*s\", was read as an edge. Pass header=true if it "
                 "names the columns.",
@@ -218,7 +213,7 @@ bool layout_find(row_splitter *rows, layout *found)
     if (!pick(&table, settings->source, &found->ends[0]) ||
         !pick(&table, settings->target, &found->ends[1]))
         return false;
-    if (settings->weight && excerpt_share(&table, table.first, 2, is_dictionary) == 1)
+    if (settings->weight && excerpt_share(&table, table.first, 2, cell_is_dictionary) == 1)
         found->weight = 2;
     else if (!input->ignores_weights && !pick(&table, settings->weight, &found->weight))
         return false;

@@ -33,11 +33,10 @@ static bool parse_banner(fl_text *rest, matrix *shape)
 
 static bool parse_size(fl_text line, matrix *shape)
 {
-    uint64_t *counts[] = {&shape->rows, &shape->columns, &shape->entries};
     fl_text word;
-    for (size_t i = 0; i < FL_COUNT(counts) - shape->dense; i++)
-        if (!token_next_word(&line, &word) || !token_count(word, counts[i]))
-            return false;
+    if (!token_next_count(&line, &shape->rows) || !token_next_count(&line, &shape->columns) ||
+        (!shape->dense && !token_next_count(&line, &shape->entries)))
+        return false;
     if (shape->dense && shape->general)
         shape->entries = shape->rows * shape->rows;
     else if (shape->dense)

@@ -22,7 +22,7 @@ static bool parse_counts(fl_text line, uint64_t *nodes, uint64_t *first_mode)
 {
     fl_text word;
     *first_mode = 0;
-    return token_next_word(&line, &word) && token_count(word, nodes) &&
+    return token_next_count(&line, nodes) &&
            (!token_next_word(&line, &word) ||
             (token_count(word, first_mode) && *first_mode <= *nodes));
 }

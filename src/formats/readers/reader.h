@@ -36,6 +36,7 @@ typedef struct {
     const char *at;
 
     json_t *envelope;
+    uint64_t envelope_values, envelope_containers;
     bool no_graph; /* the body is an envelope alone */
     bool directed;
 
@@ -48,6 +49,12 @@ typedef struct {
     bool ignores_weights, saw_weight_field;
     char unused_number[81];
 } reader;
+
+/* Enough for a truth and a partition of the largest graph, and the other settings of a job. */
+static inline uint64_t reader_max_envelope_values(const read_options *settings)
+{
+    return 2 * (uint64_t)settings->builder.limits.max_nodes + 4096;
+}
 
 void reader_release(reader *input);
 bool reader_start(reader *input);

@@ -122,19 +122,13 @@ static inline void add_cell(row_splitter *rows, size_t *count, fl_text cell)
     ++*count;
 }
 
-/* NetworkX ends a line with the edge's attributes, as Python prints a dict. */
-static bool is_dictionary(fl_text rest)
-{
-    return rest.length >= 2 && rest.bytes[0] == '{' && rest.bytes[rest.length - 1] == '}';
-}
-
 static size_t split_on_blanks(row_splitter *rows, fl_text line)
 {
     size_t count = 0;
     for (fl_text word; (line = token_trim(line)).length > 0;) {
         if (count >= 2 && line.bytes[0] == '#')
             break;
-        if (count == 2 && is_dictionary(line)) {
+        if (count == 2 && cell_is_dictionary(line)) {
             add_cell(rows, &count, line);
             break;
         }
@@ -150,7 +144,7 @@ static size_t split_plain(row_splitter *rows, fl_text line)
     const char *end = token_end(line), separator = rows->separator;
     size_t count = 0;
     for (const char *start = line.bytes, *at = start;; start = ++at) {
-        if (count == 2 && is_dictionary(token_trim(token_between(start, end))))
+        if (count == 2 && cell_is_dictionary(token_trim(token_between(start, end))))
             at = end;
         while (at < end && *at != separator)
             at++;

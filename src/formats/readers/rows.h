@@ -19,6 +19,12 @@ static inline fl_text row_cell(const row *from, size_t column)
     return column < from->count ? from->cells[column] : LITERAL("");
 }
 
+/* NetworkX ends a line with the edge's attributes, as Python prints a dict. */
+static inline bool cell_is_dictionary(fl_text cell)
+{
+    return cell.length >= 2 && cell.bytes[0] == '{' && cell.bytes[cell.length - 1] == '}';
+}
+
 typedef struct {
     reader *input;
     fl_text rest;

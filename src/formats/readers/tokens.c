@@ -100,6 +100,12 @@ bool token_count(fl_text text, uint64_t *count)
     return text.length > 0;
 }
 
+bool token_next_count(fl_text *line, uint64_t *count)
+{
+    fl_text word;
+    return token_next_word(line, &word) && token_count(word, count);
+}
+
 enum { MAX_EXACT_DIGITS = 19, MAX_NUMBER_LENGTH = 400 };
 
 /* digits / 10^places, several times as fast as strtod(). The quotient has over 60 bits, and its

@@ -76,6 +76,7 @@ size_t token_line_number(fl_text text, const char *place);
 
 /* A number without a sign, fraction or exponent. One past 64 bits gives UINT64_MAX. */
 bool token_count(fl_text text, uint64_t *count);
+bool token_next_count(fl_text *line, uint64_t *count);
 
 /* A decimal number, correctly rounded; infinite where it is too large. */
 bool token_number(fl_text text, double *number);
