@@ -27,9 +27,11 @@ static bool is_idle(server *api)
 
 static void assert_password_is_not_in(const char *output)
 {
-    const char *password =
-        strchr(getenv("FAULTLINE_TEST_POSTGRES") + strlen("postgresql:"), ':') + 1;
-    assert_null(strstr(output, text("%.*s", (int)strcspn(password, "@"), password)));
+    char password[128];
+    assert_int_equal(
+        sscanf(getenv("FAULTLINE_TEST_POSTGRES") ?: "", "postgresql://%*[^:]:%127[^@]", password),
+        1);
+    assert_null(strstr(output, password));
 }
 
 TEST(servers_that_start_together_migrate_once)
