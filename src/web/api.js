@@ -94,7 +94,10 @@ async function* events(id, signal) {
     .pipeThrough(new TextDecoderStream())
     .getReader();
   let unfinished = "";
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+  for (;;) {
+    // A stream that breaks is one that has ended.
+    const read = await reader.read().catch(() => signal?.throwIfAborted());
+    if (!read || read.done) return;
     const lines = (unfinished + read.value).split("\n");
     unfinished = lines.pop() ?? "";
     for (const line of lines) if (line.startsWith("data:")) yield JSON.parse(line.slice(5));

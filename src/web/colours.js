@@ -1,6 +1,7 @@
 // Which colour a community or a true group gets. A community takes that of the group matched to it.
 
 /** @import { Community, ExportedNode, Result, Scalar } from "./types" */
+import { attributeOf, isLarge } from "./result.js";
 
 /** From the palettes of Okabe and Ito, and of Paul Tol, which stay apart under colour blindness. */
 // prettier-ignore
@@ -9,6 +10,9 @@ const PALETTE = [
   "#6a55c2", "#e6d64a", "#a02f66", "#999933", "#8fd6bd", "#8c5a2b",
 ];
 export const NEUTRAL = "#9aa1ab";
+
+/** On a map of more communities than this, colours would only be noise. */
+const MOST_COLOURED = 60;
 
 /**
  * A job does not say which attribute its truth came from. It is the one that best agrees with the
@@ -20,7 +24,9 @@ export const NEUTRAL = "#9aa1ab";
 function truthAttribute(nodes, attributes, labels) {
   /** @param {string} name */
   const agreeing = (name) =>
-    d3.sum(nodes, (node) => Number(node[name] === (labels.get(node.community) ?? NaN)));
+    d3.sum(nodes, (node) =>
+      Number(attributeOf(node, name) === (labels.get(node.community) ?? NaN)),
+    );
   const best = d3.greatest(attributes, agreeing);
   return best !== undefined && agreeing(best) > 0 ? best : undefined;
 }
@@ -34,9 +40,11 @@ export class Colours {
   #ofLabel = new Map();
   /** @type {Map<number, number>} */
   #ofCommunity = new Map();
+  #uniform;
 
   /** @param {Result} result */
   constructor({ communities, opened, network, graph }) {
+    this.#uniform = isLarge(graph) && communities.length > MOST_COLOURED;
     const rows = opened ? [...communities, opened] : communities;
     this.#communities = new Map(rows.map((row) => [row.community, row]));
     const nodes = network?.nodes ?? [];
@@ -44,12 +52,14 @@ export class Colours {
     const truth = (this.truth = truthAttribute(nodes, graph.attributes, matched));
     if (truth === undefined) return;
 
-    const labels = [...new Set(nodes.map((node) => node[truth] ?? null))].filter((l) => l !== null);
+    const labels = [...new Set(nodes.map((node) => attributeOf(node, truth)))].filter(
+      (l) => l !== null,
+    );
     if (opened) {
       // The community keeps the colour that it has on the map, and the other groups follow it.
       const others = labels.filter((label) => label !== opened.truth);
       [opened.truth, ...others].forEach((label, i) =>
-        this.#ofLabel.set(label, opened.community + i),
+        this.#ofLabel.set(label, this.#place(opened.community) + i),
       );
       return;
     }
@@ -64,12 +74,17 @@ export class Colours {
   /** @param {number} community */
   ofCommunity(community) {
     if (this.#communities.get(community)?.size === 1) return NEUTRAL;
-    return PALETTE[(this.#ofCommunity.get(community) ?? community) % PALETTE.length];
+    return PALETTE[this.#place(community) % PALETTE.length];
+  }
+
+  /** @param {number} community */
+  #place(community) {
+    return this.#uniform ? 0 : (this.#ofCommunity.get(community) ?? community);
   }
 
   /** @param {ExportedNode} node */
   ringOf(node) {
-    const label = this.truth === undefined ? null : node[this.truth];
+    const label = this.truth === undefined ? null : attributeOf(node, this.truth);
     const place = this.#ofLabel.get(label);
     if (place === undefined) return undefined;
     const differs = label !== this.#communities.get(node.community)?.truth;

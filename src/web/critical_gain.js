@@ -3,23 +3,22 @@
 /** @import { Graph } from "./types" */
 import { latestOnly, solveOnce } from "./api.js";
 import { element } from "./dom.js";
-
-const MOST_EDGES_UNASKED = 200_000;
+import { isQuick } from "./result.js";
 
 export class CriticalGain {
   element = element("p", { id: "critical-gain", className: "hint" });
   #next = latestOnly();
-  #name = "";
+  #subject = "";
   #gain = 0;
   /** Null where the graph has none. @type {number | null | undefined} */
   #critical;
 
   /** @param {Graph} graph @param {number} gain @param {boolean} weighted */
   show(graph, gain, weighted) {
-    const name = `K* of ${graph.id}${weighted ? "" : ", unweighted"}`;
+    const name = weighted ? "critical gain" : "critical gain, unweighted";
     this.#gain = gain;
-    if (name === this.#name) return this.#describe();
-    this.#name = name;
+    if (graph.id + name === this.#subject) return this.#describe();
+    this.#subject = graph.id + name;
     this.#critical = undefined;
 
     const signal = this.#next();
@@ -37,17 +36,18 @@ export class CriticalGain {
     this.element.replaceChildren(
       element("button", { type: "button", onclick: compute }, "Find K*"),
     );
-    if (graph.edges <= MOST_EDGES_UNASKED) compute();
+    if (isQuick(graph)) compute();
   }
 
   #describe() {
     const critical = this.#critical;
     if (critical === undefined) return;
     const splits = critical !== null && this.#gain > critical;
-    const verdict = splits ? "K is above it: the graph can split." : "At this K, all nodes agree.";
-    const value = critical === null ? "No K*." : `K* = ${critical.toFixed(2)}.`;
+    const verdict = splits ? "the graph can split" : "all nodes will agree";
+    const value =
+      critical === null ? "No K*" : `${splits ? "Above" : "Not above"} K* = ${critical.toFixed(2)}`;
     this.element.replaceChildren(
-      element("span", { className: splits ? "" : "warning" }, `${value} ${verdict}`),
+      element("span", { className: splits ? "" : "warning" }, `${value}: ${verdict}.`),
     );
   }
 }

@@ -26,3 +26,7 @@ export function find(tag, id) {
 export function tableRow(tag, cells) {
   return element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
 }
+
+/** Text in which backticks mark code, as in the server's descriptions. @param {string} text */
+export const inline = (text) =>
+  text.split("`").map((piece, i) => (i % 2 ? element("code", {}, piece) : piece));

@@ -1,7 +1,7 @@
 // A form from the server's description of some parameters. The server alone judges the values.
 
 /** @import { Parameter, Params } from "./types" */
-import { element } from "./dom.js";
+import { element, inline } from "./dom.js";
 
 /** The useful part of the generators' ranges, as least, most and step. The box takes any value.
  * @type {Record<string, string[] | undefined>} */
@@ -67,11 +67,11 @@ export function showFields(parent, parameters, values = {}) {
     const range = SLIDERS[name];
     const field = element(
       "div",
-      { className: "field", title: description },
-      element("label", { htmlFor: id }, name),
+      { className: "field" },
+      element("label", { htmlFor: id, title: description }, name),
       ...(range ? [sliderFor(control, range)] : []),
       control,
-      element("small", { id: `${id}-help`, hidden: true }, description),
+      element("small", { id: `${id}-help`, role: "tooltip" }, ...inline(description)),
     );
     (parameter.advanced ? more : parent).append(field);
     return () => [name, valueOf(parameter, control)];

@@ -2,7 +2,7 @@
 
 /** @import { Graph, Query, Sample, Setting } from "./types" */
 import { latestOnly, post } from "./api.js";
-import { element, find } from "./dom.js";
+import { element, find, inline } from "./dom.js";
 import { showFields } from "./fields.js";
 import { counted } from "./format.js";
 import { clearNotice } from "./notice.js";
@@ -68,7 +68,7 @@ export class GraphForm {
   #showSource(name, sample) {
     this.#other.text = name;
     picker.value = sample?.name ?? "";
-    find("p", "graph-about").textContent = sample?.description ?? "";
+    find("p", "graph-about").replaceChildren(...inline(sample?.description ?? ""));
     find("p", "credit").textContent = sample?.credit ? `Data: ${sample.credit}` : "";
   }
 

@@ -8,18 +8,19 @@ import { GraphForm } from "./graph_form.js";
 import { showJobs } from "./job_list.js";
 import { MethodForm } from "./method_form.js";
 import { clearNotice } from "./notice.js";
+import { isQuick } from "./result.js";
 import { Viewer } from "./viewer.js";
 
-const MOST_EDGES_UNASKED = 200_000;
+const OPENING = { sample: "karate", algorithm: "ser", name: "The karate club" };
 
 /** @param {Sample[]} samples @returns {Promise<Job>} */
 async function openingJob(samples) {
-  const [name, algorithm] = ["karate", "ser"];
+  const { sample, algorithm, name } = OPENING;
   const found = await findJob({ name, algorithm });
   if (found) return found;
   try {
-    const graph = await post(`samples/${name}`, {});
-    const params = samples.find((sample) => sample.name === name)?.settings[0].params ?? {};
+    const graph = await post(`samples/${sample}`, {});
+    const params = samples.find((each) => each.name === sample)?.settings[0].params ?? {};
     return await solveOnce({ graph_id: graph.id, algorithm, params, name });
   } catch (problem) {
     // A key that can only read, or a full disk, still lets one look at what is there.
@@ -40,12 +41,12 @@ async function start() {
   const method = new MethodForm(algorithms, samples);
   const graphs = new GraphForm(samples, (graph, setting) => {
     method.useGraph(graph, setting);
-    if (graph.edges <= MOST_EDGES_UNASKED) run();
+    if (isQuick(graph)) run();
   });
   const viewer = new Viewer((job, graph) => {
     if (job.id === ownJob) return;
     ownJob = "";
-    graphs.adopt(graph, job.name ?? graph.id);
+    graphs.adopt(graph, job.name === OPENING.name ? OPENING.sample : (job.name ?? graph.id));
     method.useGraph(graph, job);
   });
 
@@ -55,6 +56,7 @@ async function start() {
     const { graph, name } = graphs.chosen;
     ownJob = (await post("jobs", { graph_id: graph.id, name, ...method.read() })).id;
     go({ job: ownJob });
+    find("section", "stage").scrollIntoView({ block: "nearest" });
   }
 
   async function showAddress() {
@@ -68,6 +70,7 @@ async function start() {
     event.preventDefault();
     run();
   };
+  find("aside", "setup").inert = false;
   addEventListener("hashchange", showAddress);
   await showAddress();
 }

@@ -16,7 +16,7 @@ const MOST_LABELS = 120;
 /** @type {Record<TieStyle, {colour: string, alpha: number, width: number, dash: number[]}>} */
 const TIES = {
   between: { colour: "--muted", alpha: 0.3, width: 1, dash: [] },
-  weak: { colour: "--muted", alpha: 0.55, width: 1, dash: [3, 4] },
+  weak: { colour: "--muted", alpha: 0.5, width: 1, dash: [3, 4] },
   inside: { colour: "--muted", alpha: 0.55, width: 1, dash: [] },
   tense: { colour: "--tension", alpha: 1, width: 2, dash: [] },
 };
@@ -43,7 +43,10 @@ function paintTies(pen, { ties, marks, focus }, { points, active }) {
   const shown = ties.filter(({ source, target }) => inFocus(source) || inFocus(target));
   const byStyle = d3.group(shown, ({ style }) => String(style));
   for (const [style, { colour, alpha, width, dash }] of Object.entries(TIES)) {
-    Object.assign(pen, { strokeStyle: themed(colour), lineWidth: width });
+    Object.assign(pen, {
+      strokeStyle: themed(colour),
+      lineWidth: crowding < 1 ? width : 1.3 * width,
+    });
     pen.globalAlpha = alpha * crowding;
     pen.setLineDash(dash);
     const group = byStyle.get(style) ?? [];
@@ -90,7 +93,7 @@ function paintMark(pen, { radius, slices, ring }, point, scale, paper) {
 
 /** Labels nodes once few enough are in sight, leaving out any that would cover another.
  * @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {View} view */
-function paintLabels(pen, { marks, isMap, focus }, { points, scale }) {
+function paintLabels(pen, { marks, focus }, { points, scale }) {
   const { clientWidth, clientHeight } = pen.canvas;
   const inSight = marks
     .map((mark, i) => ({ ...mark, ...points[i] }))
@@ -98,12 +101,10 @@ function paintLabels(pen, { marks, isMap, focus }, { points, scale }) {
     .filter(({ community }) => focus === undefined || community === focus);
   if (inSight.length > MOST_LABELS) return;
 
-  Object.assign(pen, { font: "11px system-ui, sans-serif", textAlign: "center", lineWidth: 3 });
-  Object.assign(pen, { fillStyle: themed("--text"), lineJoin: "round", textBaseline: "middle" });
+  Object.assign(pen, { fillStyle: themed("--text"), lineJoin: "round", lineWidth: 3 });
   const taken = inSight.map(({ x, y, radius }) => ({ x, y, half: radius * scale }));
-  for (const { x, y: centre, radius, ring, key, label } of inSight) {
-    const name = isMap ? key : label;
-    const text = name.length > 24 ? `${name.slice(0, 23)}…` : name;
+  for (const { x, y: centre, radius, ring, label } of inSight) {
+    const text = label.length > 24 ? `${label.slice(0, 23)}…` : label;
     const y = centre + (radius + (ring?.differs ? 4.5 : 2.5)) * scale + 8;
     const half = pen.measureText(text).width / 2 + 2;
     if (taken.some((at) => Math.abs(at.x - x) < at.half + half && Math.abs(at.y - y) < 11))
@@ -112,6 +113,16 @@ function paintLabels(pen, { marks, isMap, focus }, { points, scale }) {
     pen.strokeText(text, x, y);
     pen.fillText(text, x, y);
   }
+}
+
+/** Writes each community's number in its circle, where it fits.
+ * @param {CanvasRenderingContext2D} pen @param {Scene} scene @param {View} view */
+function paintNumbers(pen, { marks }, { points, scale }) {
+  marks.forEach(({ key, radius, slices }, i) => {
+    if (radius * scale < 3.5 * key.length + 4) return;
+    pen.fillStyle = d3.lab(slices[0].colour).l > 58 ? "#000" : "#fff";
+    pen.fillText(key, points[i].x, points[i].y);
+  });
 }
 
 /** @param {HTMLCanvasElement} canvas @param {Scene} scene @param {View} view */
@@ -130,7 +141,9 @@ export function paint(canvas, scene, view) {
     paintMark(pen, mark, points[i], scale, paper);
   });
   pen.globalAlpha = 1;
-  paintLabels(pen, scene, view);
+  Object.assign(pen, { font: "11px system-ui", textAlign: "center", textBaseline: "middle" });
+  if (scene.isMap) paintNumbers(pen, scene, view);
+  else paintLabels(pen, scene, view);
 
   if (active < 0) return;
   Object.assign(pen, { strokeStyle: themed("--text"), lineWidth: 2 });

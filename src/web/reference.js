@@ -1,6 +1,6 @@
 // The API reference, drawn from the OpenAPI document, which the build turns into JSON.
 
-import { element, find, tableRow } from "./dom.js";
+import { element, find, inline, tableRow } from "./dom.js";
 
 /** Any object of the document. @typedef {Record<string, any>} Part */
 
@@ -16,9 +16,6 @@ function resolved(part) {
 
 /** @param {string} text */
 const code = (text) => element("code", {}, text);
-
-/** @param {string} text */
-const inline = (text) => text.split("`").map((piece, i) => (i % 2 ? code(piece) : piece));
 
 /** The Markdown that the contract uses: paragraphs, code and tables.
  * @param {string} [text] @returns {HTMLElement} */
@@ -89,7 +86,8 @@ const titled = (title, rows) => (rows.length ? [element("h3", {}, title), grid(r
 /** @param {Part} operation */
 function operationOf({ route, summary, description, parameters, requestBody, responses }) {
   /** @param {Part} parameter */
-  const row = ({ name, schema, description }) => field(name, schema, description);
+  const row = ({ name, in: place, schema, description }) =>
+    field(place === "query" ? name : `${name} (${place})`, schema, description);
   const replies = Object.entries(responses).map(([status, reply]) => [
     code(status),
     contentOf(resolved(reply)),

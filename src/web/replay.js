@@ -10,7 +10,8 @@ import { Plot } from "./plot.js";
 import { isLarge } from "./result.js";
 
 const SHARED_PARAMS = ["K", "h", "T", "signal", "n_levels", "epsilon", "R", "rho", "weighted"];
-const FRAME_MS = 90;
+const FRAME_MS = 70;
+const MOST_TRIES = 5;
 const MOST_LINES = 150;
 
 const opinionColour = d3.piecewise(d3.interpolateLab, ["#2f86c5", "#c9ccd1", "#e69f00"]);
@@ -18,17 +19,22 @@ const slider = find("input", "frame");
 const playButton = find("button", "play");
 const watchButton = find("button", "watch");
 
-/** @param {SolvedJob} job @param {number} seed @param {AbortSignal} signal @returns {Promise<Run>} */
-async function loadRun(job, seed, signal) {
-  const params = {
-    ...Object.fromEntries(SHARED_PARAMS.map((key) => [key, job.params[key]])),
-    seed,
-  };
-  const name = `Run ${seed} of ${job.id}`;
-  const request = { graph_id: job.graph_id, algorithm: "dynamics", params, name };
-  const isItself = job.algorithm === "dynamics" && seed === job.params.seed;
-  const { id } = isItself ? job : await solveOnce(request, signal);
-  return get(`jobs/${id}`, { include: "partition,edges,trajectory" }, signal);
+/** @param {SolvedJob} job @param {number} seed @param {AbortSignal} signal */
+function solveRun(job, seed, signal) {
+  const shared = Object.fromEntries(SHARED_PARAMS.map((key) => [key, job.params[key]]));
+  const [params, name] = [{ ...shared, seed }, `replay ${seed} of ${job.id}`];
+  return solveOnce({ graph_id: job.graph_id, algorithm: "dynamics", params, name }, signal);
+}
+
+/** Many runs end with all agreeing, which shows little, so a few seeds are tried for one that splits.
+ * @param {SolvedJob} job @param {AbortSignal} signal */
+async function firstRun(job, signal) {
+  if (job.algorithm === "dynamics") return job;
+  for (let tries = 1; ; tries++) {
+    const run = await solveRun(job, Number(job.params.seed) + tries - 1, signal);
+    if (run.summary.communities > 1 || job.summary.communities < 2 || tries === MOST_TRIES)
+      return run;
+  }
 }
 
 /** The scene's marks are in the order of the partition, as opinions are.
@@ -55,16 +61,16 @@ function sceneAt(scene, run, { step, time, opinions, actions }) {
   ];
   if (run.params.R !== null) legend.push(["dashed", "cut"]);
   const tension = counted(ties.filter(({ style }) => style === "tense").length, "edge");
-  const caption = `Step ${step}, time ${time.toFixed(1)}: ${tension} in tension`;
+  const caption = `Seed ${run.params.seed}, step ${step}, time ${time.toFixed(1)}: ${tension} in tension`;
   return { ...scene, marks, ties, legend, caption, focus: undefined };
 }
 
 /** @param {Frame[]} frames */
 function opinionPlot(frames) {
-  const { time: end, opinions: last } = frames[frames.length - 1];
-  const plot = new Plot("Opinions against time", { x: [0, end], y: [-1, 1] });
+  const { opinions: last } = frames[frames.length - 1];
+  const plot = new Plot("Opinions, frame by frame", { x: [0, frames.length - 1], y: [-1, 1] });
   for (let node = 0; node < last.length; node += Math.ceil(last.length / MOST_LINES)) {
-    const points = frames.map(({ time, opinions }) => ({ x: time, y: opinions[node] }));
+    const points = frames.map(({ opinions }, x) => ({ x, y: opinions[node] }));
     plot.line(points, opinionColour((last[node] + 1) / 2));
   }
   return plot;
@@ -74,6 +80,7 @@ export class Replay {
   #stage;
   #next = latestOnly();
   #timer = 0;
+  #seed = 0;
 
   /** @param {Stage} stage */
   constructor(stage) {
@@ -84,10 +91,11 @@ export class Replay {
   /** Ends any replay, and readies the button for this result. @param {Result} result @param {Scene} scene */
   offer({ job, graph }, scene) {
     this.stop();
-    let seed = Number(job.params.seed);
+
     watchButton.hidden = job.params.K === undefined || isLarge(graph);
-    watchButton.onclick = () => this.#start(job, scene, seed);
-    find("button", "another-run").onclick = () => this.#start(job, scene, ++seed);
+    watchButton.onclick = () => this.#start(scene, (signal) => firstRun(job, signal));
+    find("button", "another-run").onclick = () =>
+      this.#start(scene, (signal) => solveRun(job, this.#seed + 1, signal));
     find("button", "end-replay").onclick = () => {
       this.stop();
       this.#stage.show(scene);
@@ -101,15 +109,19 @@ export class Replay {
     document.body.classList.remove("replaying");
   }
 
-  /** @param {SolvedJob} job @param {Scene} scene @param {number} seed */
-  async #start(job, scene, seed) {
-    const run = await loadRun(job, seed, this.#next());
+  /** @param {Scene} scene @param {(signal: AbortSignal) => Promise<SolvedJob>} solve */
+  async #start(scene, solve) {
+    const signal = this.#next();
+    const { id } = await solve(signal);
+    /** @type {Run} */
+    const run = await get(`jobs/${id}`, { include: "partition,edges,trajectory" }, signal);
+    this.#seed = Number(run.params.seed);
     const plot = opinionPlot(run.trajectory);
     find("div", "replay-plot").replaceChildren(plot.element);
     const showFrame = () => {
       const frame = run.trajectory[slider.valueAsNumber];
       this.#stage.show(sceneAt(scene, run, frame));
-      plot.mark(frame.time);
+      plot.mark(slider.valueAsNumber);
     };
     Object.assign(slider, { max: run.trajectory.length - 1, value: 0, oninput: showFrame });
     slider.onpointerdown = slider.onkeydown = () => this.#pause();

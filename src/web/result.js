@@ -1,6 +1,6 @@
 // Fetches what an address shows. However large the graph, only a bounded part of it comes over.
 
-/** @import { Address, Community, Graph, Result, SolvedJob } from "./types" */
+/** @import { Address, Community, ExportedNode, Graph, Result, SolvedJob } from "./types" */
 import { cutOf } from "./address.js";
 import { get, table } from "./api.js";
 
@@ -10,6 +10,15 @@ const OPENED_NODES = 300;
 
 /** @param {Graph} graph */
 export const isLarge = ({ nodes, edges }) => nodes > WHOLE_GRAPH.nodes || edges > WHOLE_GRAPH.edges;
+
+/** Whether jobs on it may start without being asked for. @param {Graph} graph */
+export const isQuick = ({ nodes, edges }) => nodes + edges <= 200_000;
+
+/** An export renames the attributes whose names it needs. @param {ExportedNode} node @param {string} name */
+export function attributeOf(node, name) {
+  const field = name === "id" || name === "community" ? `input_${name}` : name;
+  return Object.hasOwn(node, field) ? node[field] : null;
+}
 
 /** @param {SolvedJob} job @param {Address} address @param {AbortSignal} signal */
 async function loadMap(job, address, signal) {

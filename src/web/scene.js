@@ -4,26 +4,29 @@
 /** @import { Colours } from "./colours.js" */
 import { NEUTRAL } from "./colours.js";
 import { counted, decimal, percent, whole } from "./format.js";
+import { attributeOf } from "./result.js";
 
 const WEAK_BELOW = 0.5;
 const MOST_ATTRIBUTES = 6;
 
-/** @param {Edge} edge */
-function isWeak({ kept, cut_round, cut_step, reliability = 1 }) {
-  return kept === undefined
-    ? (cut_round ?? cut_step ?? -1) >= 0 || reliability < WEAK_BELOW
-    : !kept;
+/** @param {Edge} edge @param {number} threshold of reliability */
+function isWeak({ kept = true, reliability = 1, reliability_reverse = 0 }, threshold) {
+  return !kept || Math.max(reliability, reliability_reverse) < threshold;
 }
 
-/** @param {Network} network @returns {Tie[]} */
-function tiesOf({ nodes, links }) {
+/** @param {Network} network @param {number} threshold @returns {Tie[]} */
+function tiesOf({ nodes, links }, threshold) {
   const positions = new Map(nodes.map(({ id }, position) => [id, position]));
   return links
     .filter((edge) => edge.source !== edge.target)
     .map((edge) => {
       const [source, target] = [edge.source, edge.target].map((id) => positions.get(id) ?? 0);
       const inside = nodes[source].community === nodes[target].community;
-      return { source, target, style: isWeak(edge) ? "weak" : inside ? "inside" : "between" };
+      return {
+        source,
+        target,
+        style: isWeak(edge, threshold) ? "weak" : inside ? "inside" : "between",
+      };
     });
 }
 
@@ -46,9 +49,9 @@ function factsOf(node, shares, attributes) {
       .filter(({ share }) => share < 1)
       .map((row) => `${percent(row.share)} in community ${row.community}`),
     ...attributes
-      .filter((name) => Object.hasOwn(node, name) && name !== "community")
+      .filter((name) => attributeOf(node, name) !== null)
       .slice(0, MOST_ATTRIBUTES)
-      .map((name) => `${name}: ${node[name]}`),
+      .map((name) => `${name}: ${attributeOf(node, name)}`),
   ];
 }
 
@@ -80,7 +83,7 @@ function networkScene(result, network, colours) {
       facts: factsOf(node, shares, graph.attributes),
     };
   });
-  const ties = tiesOf(network);
+  const ties = tiesOf(network, Number(address.tau ?? job.params.tau ?? WEAK_BELOW));
 
   /** @type {Scene["legend"]} */
   const legend = [["fill", "community found"]];

@@ -23,7 +23,7 @@ export class Stage {
   #fitted = true;
   #hovered = -1;
   #selected = -1;
-  #frame = 0;
+  #drawing = false;
   #onPick;
 
   /** @param {(mark: Mark | undefined, scene: Scene) => void} onPick */
@@ -129,7 +129,12 @@ export class Stage {
     const [left = 0, right = 0] = d3.extent(points, ({ x }) => x);
     const [top = 0, bottom = 0] = d3.extent(points, ({ y }) => y);
     const { clientWidth: width, clientHeight: height } = canvas;
-    const scale = Math.min(2, (width - 70) / (right - left), (height - 70) / (bottom - top));
+    const room = 2 * (d3.max(this.#scene.marks, ({ radius }) => radius) ?? 0);
+    const scale = Math.min(
+      2.5,
+      (width - 50) / (right - left + room),
+      (height - 40) / (bottom - top + room),
+    );
     const transform = d3.zoomIdentity
       .translate(width / 2, height / 2)
       .scale(scale)
@@ -163,12 +168,14 @@ export class Stage {
   }
 
   #redraw() {
-    this.#frame ||= requestAnimationFrame(() => {
+    if (this.#drawing) return;
+    this.#drawing = true;
+    requestAnimationFrame(() => {
       this.#layout.advance(FRAME_MS);
       if (this.#fitted) this.#fit();
       paint(canvas, this.#scene, this.#view());
       canvas.ariaBusy = String(!this.#layout.settled);
-      this.#frame = 0;
+      this.#drawing = false;
       if (!this.#layout.settled) this.#redraw();
     });
   }

@@ -91,8 +91,8 @@ export interface Edge {
   source: NodeId;
   target: NodeId;
   reliability?: number;
+  reliability_reverse?: number;
   kept?: boolean;
-  cut_round?: number | null;
   cut_step?: number | null;
 }
 
@@ -180,6 +180,7 @@ export interface Point {
 
 declare global {
   const d3: typeof import("d3-array") &
+    typeof import("d3-color") &
     typeof import("d3-force") &
     typeof import("d3-interpolate") &
     typeof import("d3-selection") &
