@@ -4,6 +4,7 @@
 #include "core/edge_list.h"
 #include "core/sort.h"
 
+#include <endian.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -64,19 +65,30 @@ uint32_t fl_builder_find_node(const fl_builder *builder, fl_text id)
     return fl_dictionary_find(&builder->ids, id);
 }
 
-/* The value of a plain integer of up to nine digits, or UINT64_MAX. */
-static uint64_t small_value(fl_text id)
+/* The value of a plain integer of up to eight digits, or UINT64_MAX. The digits are taken as one
+ * word, because a loop over ids of mixed lengths keeps mispredicting its end. */
+static inline uint64_t small_value(fl_text id)
 {
-    if (id.length == 0 || id.length > 9 || (id.length > 1 && id.bytes[0] == '0'))
+    const uint64_t ones = UINT64_MAX / 0xFF;
+    if (id.length == 0 || id.length > 8 || (id.bytes[0] == '0' && id.length > 1))
         return UINT64_MAX;
-    uint64_t value = 0;
-    for (size_t i = 0; i < id.length; i++) {
-        unsigned digit = (unsigned)(id.bytes[i] - '0');
-        if (digit > 9)
-            return UINT64_MAX;
-        value = value * 10 + digit;
+    uint64_t word = 0;
+    if (id.length >= 4) {
+        uint32_t first, last;
+        memcpy(&first, id.bytes, sizeof first);
+        memcpy(&last, id.bytes + id.length - sizeof last, sizeof last);
+        word = le32toh(first) | (uint64_t)le32toh(last) << 8 * (id.length - sizeof last);
+    } else {
+        for (size_t i = 0; i < id.length; i++)
+            word |= (uint64_t)(unsigned char)id.bytes[i] << 8 * i;
     }
-    return value;
+    /* A digit in each byte, the first lowest, after as many zeros as fill the word. */
+    uint64_t digits = (word ^ '0' * ones) << 8 * (8 - id.length);
+    if ((digits | (digits + 6 * ones)) & 0xF0 * ones)
+        return UINT64_MAX;
+    uint64_t pairs = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
+    uint64_t fours = (pairs * 100 + (pairs >> 16)) & 0x0000FFFF0000FFFF;
+    return (uint32_t)(fours * 10000 + (fours >> 32));
 }
 
 static uint32_t find_shortcut(const fl_builder *builder, uint64_t value)

@@ -27,6 +27,29 @@ TEST(integers_are_ordered_by_value_and_other_ids_by_bytes)
     assert_int_equal(fl_graph_find_node(small, fl_text_of("09")), FL_NONE);
 }
 
+TEST(an_id_has_one_handle_however_it_is_given)
+{
+    enum { COUNT = 3000 };
+    fl_error error;
+    FL_OWNED(fl_builder) builder = fl_builder_new(NULL, &error);
+    char spellings[COUNT][16];
+    fl_text ids[COUNT];
+    uint32_t handles[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        /* ':' and '/' stand next to the digits, so "1:" must not pass for 20. */
+        static const char *const endings[] = {"", "0", "00000", "000000", ":", "/", "\xC3\xBA"};
+        snprintf(spellings[i], sizeof spellings[i], "%d%s", i / 7, endings[i % 7]);
+        ids[i] = fl_text_of(spellings[i]);
+    }
+    for (int id = 0; id < 5000; id++)
+        assert_int_equal(fl_builder_integer_node(builder, id), id);
+    assert_int_equal(fl_builder_nodes(builder, ids, COUNT, false, handles), COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        assert_int_equal(handles[i], fl_builder_find_node(builder, ids[i]));
+        assert_int_equal(handles[i], fl_builder_node(builder, ids[i], false));
+    }
+}
+
 TEST(repeats_follow_the_rule_for_their_weights)
 {
     FL_OWNED(fl_graph) plain = graph_of("0-1 1-0 0-1");
@@ -93,6 +116,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(integers_are_ordered_by_value_and_other_ids_by_bytes),
+        cmocka_unit_test(an_id_has_one_handle_however_it_is_given),
         cmocka_unit_test(repeats_follow_the_rule_for_their_weights),
         cmocka_unit_test(any_order_and_direction_gives_the_sums_of_a_dense_matrix),
     };

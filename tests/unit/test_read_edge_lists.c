@@ -28,6 +28,9 @@ TEST(a_header_never_turns_into_an_edge_unnoticed)
 {
     const reading cases[] = {
         {"source,target\n", .graph = ""},
+        {"Report, 2024\nsource,target\n1,2\n", .graph = "1-2", .warnings = "title_skipped"},
+        {"My graph data\n1 2\n2 3\n", .graph = "1-2 2-3", .warnings = "title_skipped"},
+        {"from,to,time\n1,2,1600000000\n", .graph = "1-2"},
         {"Weight,TARGET ,Source\n2,b,a\n", .graph = "a-b:2"},
         {"My links\n\nSource ID,Target ID\na,b\n", .graph = "a-b", .warnings = "title_skipped"},
         {"Links from A to B\n\nfrom to\na b\n", .graph = "a-b", .warnings = "title_skipped"},

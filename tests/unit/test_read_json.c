@@ -4,6 +4,7 @@ TEST(edges_come_in_many_shapes)
 {
     const reading cases[] = {
         {"[]", .graph = ""},
+        {"{\"edges\":[[1,2]],\"nodes\":null,\"graph\":[ ]}", .graph = "1-2"},
         {"{\"nodes\":[]}", .graph = ""},
         {"{\"nodes\":[\"a\",1]}", .graph = "1 a"},
         {"[[1,2],[\"2\",3],[3.0,4,null],[4,5,\"2.5\"]]", .graph = "1-2 2-3 3-4 4-5:2.5",

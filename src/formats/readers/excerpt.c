@@ -129,9 +129,19 @@ static size_t first_row_that(const excerpt *table, bool (*test)(const excerpt *,
     return table->count;
 }
 
-static bool has_two_cells(const excerpt *table, size_t index)
+static bool starts_unlike_rows_from(const excerpt *table, size_t index, size_t first_below)
 {
-    return filled_cells(&table->rows[index]) >= 2;
+    return !cell_is_numeric(table->rows[index].cells[0]) &&
+           excerpt_share(table, first_below, 0, cell_is_numeric) == 1;
+}
+
+/* A title is one cell, or else more words than the numbers below it have columns. */
+static bool is_no_title(const excerpt *table, size_t index)
+{
+    const row *line = &table->rows[index];
+    return filled_cells(line) >= 2 &&
+           !(table->by_blanks && starts_unlike_rows_from(table, index, index + 1) &&
+             line->count > table->rows[index + 1].count);
 }
 
 bool excerpt_refuse(const excerpt *table, const char *code, const char *problem, const char *remedy)
@@ -146,12 +156,13 @@ bool excerpt_refuse(const excerpt *table, const char *code, const char *problem,
                           (int)cells.length, cells.bytes, remedy);
 }
 
-/* A title is narrower than the table, or set apart from it. */
+/* A title differs from the table in its width or its kind of cells, or is set apart from it. */
 static bool could_be_edges_above(const excerpt *table)
 {
     const row *header = &table->rows[table->top];
     for (size_t i = 0; i < table->top; i++)
-        if (filled_cells(&table->rows[i]) != filled_cells(header))
+        if (filled_cells(&table->rows[i]) != filled_cells(header) ||
+            starts_unlike_rows_from(table, i, table->top + 1))
             return false;
     return table->top > 0 && !header->after_gap;
 }
@@ -171,7 +182,7 @@ static bool find_header(excerpt *table)
             "This row looks like a header, but those above it look like edges",
             "Pass header=true to skip down to it, or header=false if all are edges");
     if (!found) {
-        table->top = first_row_that(table, has_two_cells);
+        table->top = first_row_that(table, is_no_title);
         input->at = table->count > 0 ? table->rows[0].at : NULL;
         if (table->top == table->count)
             return reader_malformed(input, "no_graph",

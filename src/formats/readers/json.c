@@ -106,6 +106,8 @@ static bool read_or_skip(object *self, member *next)
     /* NetworkX keeps a graph's own attributes under `graph`, and they may be counts of these. */
     bool counts = self->is_body || first == '[' || first == '{';
     next->used = true;
+    if (first == 'n' && token_equals(next->key, "nodes")) /* Go writes an empty list as null */
+        return scan_skip(&records->json);
     if (counts && token_equals(next->key, "nodes"))
         return claim(self) && records_read_nodes(records);
     if (counts && token_equals(next->key, "elements"))
@@ -146,14 +148,18 @@ static bool note_member(object *self, fl_text key)
            fl_dictionary_add(&self->keys, (fl_scalar){FL_STRING, key}, input->error) != FL_NONE;
 }
 
+static bool is_empty(const member *container)
+{
+    return token_trim(token_after(container->value, 1)).length == 1;
+}
+
 static bool read_graph_member(object *self)
 {
     member *graph = object_find(self, "graph");
     if (!graph)
         return true;
     /* NetworkX's adjacency data has the graph's attributes there, as an array of pairs. */
-    bool is_metadata =
-        self->is_graph && (object_find(self, "multigraph") || graph->value.length == 2);
+    bool is_metadata = self->is_graph && (object_find(self, "multigraph") || is_empty(graph));
     if (member_starts_with(graph, '[') && !is_metadata) {
         json_reader *records = object_go_to(self, graph);
         if (!records->input->no_graph)

@@ -130,7 +130,8 @@ static bool choose_named_columns(const excerpt *table, layout *found)
                     table, "ambiguous_columns", "Two columns have the same name",
                     "Rename one, or pick them by number with source=, target= and weight=");
         if (!is_taken(found, column) &&
-            excerpt_share(table, table->first, column, cell_is_numeric) == 1)
+            excerpt_share(table, table->first, column, cell_is_numeric) == 1 &&
+            excerpt_share(table, table->first, column, is_timestamp) == 0)
             reader_note_unused_number(input, name);
         input->directed |=
             token_is(name, "type") && excerpt_share(table, table->first, column, says_directed) > 0;
@@ -157,7 +158,7 @@ static bool assume_third_is_weight(const excerpt *table, layout *found)
     if (width > 3 && !times_follow)
         return excerpt_refuse(table, "ambiguous_columns",
                               "There is no header to say what the columns mean", remedy);
-    if (excerpt_share(table, table->first, 2, is_timestamp) > 0.5)
+    if (excerpt_share(table, table->first, 2, is_timestamp) >= 0.5)
         return excerpt_refuse(table, "ambiguous_columns",
                               "The third column has no name, and may hold timestamps or weights",
                               remedy);
