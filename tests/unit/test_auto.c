@@ -56,6 +56,15 @@ TEST(random_graphs_get_one_community_or_a_warning)
     }
 }
 
+TEST(a_size_bound_leaves_the_evidence_alone)
+{
+    FL_OWNED(fl_graph) ring = ring_of_cliques(10, 8);
+    FL_AUTO(fl_result) whole = run_auto(ring);
+    FL_AUTO(fl_result) bounded = checked_run(&fl_algorithm_auto, ring, "max_size=2", NULL);
+    assert_near(fl_result_figure(&bounded, "evidence"), fl_result_figure(&whole, "evidence"), 0);
+    assert_false(has_warning(&bounded.warnings, "weak_structure"));
+}
+
 TEST(evidence_is_null_on_a_weighted_graph)
 {
     FL_OWNED(fl_graph) graph = graph_of(TWO_TRIANGLES " 0-5:0.5");
@@ -212,6 +221,7 @@ int main(void)
         cmocka_unit_test(evidence_has_its_known_values),
         cmocka_unit_test(a_ring_of_cliques_escapes_the_resolution_limit),
         cmocka_unit_test(random_graphs_get_one_community_or_a_warning),
+        cmocka_unit_test(a_size_bound_leaves_the_evidence_alone),
         cmocka_unit_test(evidence_is_null_on_a_weighted_graph),
         cmocka_unit_test(a_node_between_two_cliques_has_the_least_confidence_and_reliability),
         cmocka_unit_test(two_large_sparse_blocks_are_not_shattered),

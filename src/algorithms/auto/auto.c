@@ -65,9 +65,13 @@ static bool judge_whole(const fl_parts *parts, const uint32_t *labels, fl_verdic
     return true;
 }
 
-static void report_evidence(const fl_network *network, fl_verdict verdict, fl_result *result)
+static bool report_evidence(const fl_parts *parts, const uint32_t *labels, fl_result *result,
+                            fl_error *error)
 {
-    bool weighted = network->weights != NULL, split = verdict.cost != 0;
+    fl_verdict verdict;
+    if (!judge_whole(parts, labels, &verdict, error))
+        return false;
+    bool weighted = parts->network.weights != NULL, split = verdict.cost != 0;
     double evidence = fl_evidence(verdict);
     fl_result_add_figure(result, "evidence", FL_PARAM_NUMBER, weighted ? NAN : evidence);
     if (!weighted && split && evidence <= 0)
@@ -76,17 +80,20 @@ static void report_evidence(const fl_network *network, fl_verdict verdict, fl_re
                 "degrees could show as much. The graph has little structure, or is too small or "
                 "too sparse to tell.",
                 evidence);
+    return true;
 }
 
-static bool solve_afresh(const fl_context *context, const fl_parts *parts,
-                         const fl_problem *problem, const fl_network *reweighted,
-                         const float *reliability, fl_solution *solution)
+/* Whether the warm solution has nearly the evidence of the fresh one. */
+static bool is_worth_keeping(const fl_parts *parts, const fl_problem *problem,
+                             const fl_solution *warm, const fl_solution *fresh, bool *keep,
+                             fl_error *error)
 {
-    fl_context choosing = fl_phase(context, 0, 0.75), merging = fl_phase(context, 0.75, 0.9);
-    fl_context bounding = fl_phase(context, 0.9, 1);
-    return fl_choose_communities(&choosing, parts, problem, reweighted, solution->labels) &&
-           fl_merge_patches(&merging, parts, problem, reliability, solution->labels) &&
-           fl_bound_sizes(&bounding, problem, solution);
+    fl_verdict kept, found;
+    if (!judge_whole(parts, warm->labels, &kept, error) ||
+        !judge_whole(parts, fresh->labels, &found, error))
+        return false;
+    *keep = fl_evidence(kept) >= fl_evidence(found) - fl_warm_tolerance(problem) * found.fit;
+    return true;
 }
 
 static bool solve(const fl_context *context, const fl_parts *parts, const fl_network *reweighted,
@@ -104,19 +111,20 @@ static bool solve(const fl_context *context, const fl_parts *parts, const fl_net
         !fl_separate_modularity(network, parts->labels, masses, &problem.objective, error))
         return false;
 
-    fl_context solving = fl_phase(context, 0, 0.85), warming = fl_phase(context, 0.85, 0.9);
+    fl_context choosing = fl_phase(context, 0, 0.65), merging = fl_phase(context, 0.65, 0.75);
+    fl_context bounding = fl_phase(context, 0.75, 0.85), warming = fl_phase(context, 0.85, 0.9);
     fl_context dividing = fl_phase(context, 0.9, 1);
-    fl_verdict verdict, warm_verdict = {0};
-    if (!solve_afresh(&solving, parts, &problem, reweighted, reliability, &fresh) ||
-        !judge_whole(parts, fresh.labels, &verdict, error))
+    /* The evidence is taken first: a size bound or a warm start says nothing about the graph. */
+    if (!fl_choose_communities(&choosing, parts, &problem, reweighted, fresh.labels) ||
+        !fl_merge_patches(&merging, parts, &problem, reliability, fresh.labels) ||
+        !report_evidence(parts, fresh.labels, result, error) ||
+        !fl_bound_sizes(&bounding, &problem, &fresh))
         return false;
+    bool keep = false;
     if (problem.initial && (!fl_warm_start(&warming, &problem, LOYALTY, &warm) ||
-                            !judge_whole(parts, warm.labels, &warm_verdict, error)))
+                            !is_worth_keeping(parts, &problem, &warm, &fresh, &keep, error)))
         return false;
-    double bar = fl_evidence(verdict) - fl_warm_tolerance(&problem) * verdict.fit;
-    bool keep = problem.initial && fl_evidence(warm_verdict) >= bar;
     fl_solution *chosen = keep ? &warm : &fresh;
-    report_evidence(network, keep ? warm_verdict : verdict, result);
     return (chosen->was_split || fl_subdivide(&dividing, &problem, chosen)) &&
            fl_solution_publish(chosen, result, error);
 }

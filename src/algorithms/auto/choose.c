@@ -26,9 +26,9 @@ typedef enum { ALWAYS, IF_COARSE, IF_WEAK } condition;
 
 typedef struct recipe {
     bool (*make)(const fl_context *context, const contest *self, const struct recipe *how);
-    bool reweighted;
     double resolution;
     condition when;
+    bool reweighted;
 } recipe;
 
 static bool is_split(const contest *self, fl_verdict verdict, uint32_t part)

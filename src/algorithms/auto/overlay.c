@@ -1,3 +1,4 @@
+/* Costs 24 bytes an edge, as the rows themselves are shared. */
 #include "algorithms/auto/overlay.h"
 
 fl_overlay fl_overlay_of(const fl_network *network, fl_arena *arena)

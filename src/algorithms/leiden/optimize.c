@@ -66,8 +66,8 @@ double fl_optimizer_bytes(const fl_network *network, unsigned threads)
 }
 
 /* A random order, but for two things. A large graph goes in short runs of nodes, whose rows share
- * cache lines. And hubs come last, which finds better communities: a hub that moves early gathers
- * its neighbours before they have found each other. */
+ * cache lines. And hubs come last, once their neighbours have formed communities for them to
+ * choose among, which gives more modularity on graphs that have them. */
 static void shuffle_order(fl_optimizer *optimizer)
 {
     const pass_graph *graph = &optimizer->graph;
