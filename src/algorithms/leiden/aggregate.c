@@ -104,10 +104,19 @@ static void inherit_communities(fl_optimizer *optimizer)
     memcpy(optimizer->communities, inherited, optimizer->piece_count * sizeof *inherited);
 }
 
+/* Growing would copy arcs that are dead. The slack spares the next iteration another allocation. */
+static void *make_room(fl_buffer *buffer, size_t size)
+{
+    if (size < buffer->capacity)
+        return buffer->bytes;
+    fl_buffer_release(buffer);
+    return fl_buffer_room(buffer, size + size / 8);
+}
+
 bool fl_aggregate(fl_optimizer *optimizer, pass_storage *storage)
 {
     size_t arc_room = optimizer->graph.arc_count;
-    void *room = fl_buffer_room(&storage->arcs, arc_room * (sizeof(double) + sizeof(uint32_t)));
+    void *room = make_room(&storage->arcs, arc_room * (sizeof(double) + sizeof(uint32_t)));
     if (!fl_buffer_ok(&storage->arcs, optimizer->context->error))
         return false;
     uint32_t count = optimizer->piece_count;

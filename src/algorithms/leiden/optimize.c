@@ -62,7 +62,7 @@ void fl_optimizer_free(fl_optimizer *optimizer)
 
 double fl_optimizer_bytes(const fl_network *network, unsigned threads)
 {
-    return 48.0 * network->edge_count + (124.0 + 20.0 * threads) * network->node_count;
+    return 54.0 * network->edge_count + (124.0 + 20.0 * threads) * network->node_count;
 }
 
 /* A random order, but for two things. A large graph goes in short runs of nodes, whose rows share
