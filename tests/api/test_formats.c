@@ -67,7 +67,8 @@ TEST(a_large_real_graph_goes_through)
 {
     blob enron = file_bytes(public_data_path("graphs/email-enron.json.gz"));
     server *api = start_server();
-    json_t *job = await_job(api, id_of(expect(ask(api, .path = "/v1/jobs", .body = enron), 202)));
+    json_t *job =
+        await_job(api, id_of(expect(ask(api, .path = "/v1/jobs?n_runs=32", .body = enron), 202)));
     assert_matches(job, "{'status':'succeeded','summary':{'nodes':36692,'edges':183831}}");
     assert_true(number_at(job, "summary.modularity") > 0.5);
 

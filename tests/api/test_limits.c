@@ -82,12 +82,11 @@ TEST(steps_and_runs_are_limited)
 {
     server *api = start_server(.flags = "--max-steps 1000 --max-runs 50");
     expect(plan(api, "algorithm=ser&h=0.25&T=250&n_runs=50"), 200);
-    assert_problem(plan(api, "algorithm=ser&h=0.25&T=250.25&n_runs=50"), 413, "limit is 1000");
-    assert_problem(plan(api, "algorithm=ser&h=0.25&T=250&n_runs=51"), 413, "limit is 50");
-    assert_problem(plan(api, "algorithm=rnp&n_retry=51"), 413, "limit is 50");
+    assert_problem(plan(api, "algorithm=ser&h=0.25&T=250.25&n_runs=50"), 413, "--max-steps");
+    assert_problem(plan(api, "algorithm=ser&h=0.25&T=250&n_runs=51"), 413, "--max-runs");
+    assert_problem(plan(api, "algorithm=rnp&n_retry=51"), 413, "--max-runs");
     expect(plan(api, "algorithm=information_dynamics&max_steps=1000"), 200);
-    assert_problem(plan(api, "algorithm=information_dynamics&max_steps=1001"), 413,
-                   "limit is 1000");
+    assert_problem(plan(api, "algorithm=information_dynamics&max_steps=1001"), 413, "--max-steps");
 }
 
 TEST(the_result_and_the_memory_are_limited_by_the_estimate)
