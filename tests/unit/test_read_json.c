@@ -118,6 +118,8 @@ TEST(what_is_no_graph_is_located)
          .pointer = "/links/0"},
         {"{\"nodes\":[\"a\",\"b\"],\"links\":[[0,1]]}", FL_INVALID, "ambiguous_ends", 0,
          .says = "\"name\""},
+        {"{\"nodes\":[{\"name\":1},{\"name\":2}],\"links\":[[\"0\",\"1\"]]}", FL_INVALID,
+         "unknown_node", 1, .says = "\"0\"", .pointer = "/links/0"},
         {"{\"nodes\":[1,2],\"egdes\":[[1,2]]}", FL_INVALID, "invalid_graph", 1, .says = "egdes",
          .pointer = "/egdes"},
         {"{\"source\":{\"0\":1,\"1\":2},\"target\":{\"1\":3,\"0\":2}}", FL_INVALID, "invalid_graph",

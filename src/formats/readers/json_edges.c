@@ -8,17 +8,17 @@
 static uint32_t node_at_position(json_reader *records, fl_scalar end)
 {
     reader *input = records->input;
-    uint32_t named = records->ends == ENDS_ARE_POSITIONS_OR_NAMES && end.kind == FL_STRING
-                         ? fl_builder_find_node(input->builder, end.text)
-                         : FL_NONE;
+    bool may_be_name = records->ends == ENDS_ARE_POSITIONS_OR_NAMES && end.kind == FL_STRING;
+    uint32_t named = may_be_name ? fl_builder_find_node(input->builder, end.text) : FL_NONE;
     if (named != FL_NONE)
         return named;
     uint64_t position;
-    if (token_count(end.text, &position) && position < input->listed_nodes)
+    if (!(may_be_name && records->has_numeric_name) && token_count(end.text, &position) &&
+        position < input->listed_nodes)
         return (uint32_t)position;
     fl_set_error(input->error, FL_INVALID, "unknown_node",
                  "\"%.*s\" is not a node. The %" PRIu32 " nodes have no \"id\", so an end must be "
-                 "their position from 0, or their \"name\" if each has its own.",
+                 "their position from 0 as a number, or their \"name\" if each has its own.",
                  FL_QUOTE(end.text), input->listed_nodes);
     return FL_NONE;
 }

@@ -238,6 +238,7 @@ static bool choose_ends(json_reader *records)
         if (name && (!records_id(records, name, &text) ||
                      (number = fl_dictionary_add(&names, text, json->input->error)) == FL_NONE))
             return false;
+        records->has_numeric_name |= name && token_is_number(name->value.text);
         records->ends = number == index ? ENDS_ARE_POSITIONS_OR_NAMES : ENDS_ARE_POSITIONS;
         if (number != index || index > records->input->settings->builder.limits.max_nodes)
             break;

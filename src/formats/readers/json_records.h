@@ -16,6 +16,7 @@ typedef struct {
 
     fl_buffer columns; /* fl_text: the names of the items of an edge that is an array, if any */
     enum { ENDS_ARE_IDS, ENDS_ARE_POSITIONS, ENDS_ARE_POSITIONS_OR_NAMES } ends;
+    bool has_numeric_name;    /* so a string of digits is no position */
     bool touches_listed_node; /* some edge does */
 } json_reader;
 
