@@ -84,7 +84,7 @@ TEST(weights_are_picked_and_parsed)
 TEST(ids_that_look_like_slips_are_pointed_out)
 {
     const reading cases[] = {
-        {"1,2.0\n2,a\n", .graph = "1-2.0 2-a", .warnings = "similar_ids"},
+        {"1,2.0\n2,a\n", .graph = "1-2.0 2-a", .warnings = "similar_ids mixed_ids"},
         {"from,to\na b,c\na\302\240b,c\n", .graph = "a b-c a\302\240b-c",
          .warnings = "similar_ids"},
         {"1E+00,2E+00\n1,3E+00\n", .graph = "1-3E+00 1E+00-2E+00", .warnings = "mixed_ids"},

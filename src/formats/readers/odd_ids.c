@@ -43,10 +43,10 @@ static void warn_of_text_among_numbers(const fl_graph *graph, fl_warnings *warni
         if (!fl_text_is_integer(id) && count++ == 0)
             example = id;
     }
-    if (2 * count < graph->ids.count)
+    if (2 * count < graph->ids.count || (count < graph->ids.count && token_is_number(example)))
         fl_warn(
             warnings, "mixed_ids",
-            "Most ids are plain integers, but %zu, such as \"%.*s\", are not. Each is a node of "
+            "Among ids that are plain integers, %zu, such as \"%.*s\", are not. Each is a node of "
             "its own; check that none is a heading, a missing value or a reformatted number.",
             count, FL_QUOTE(example));
 }
