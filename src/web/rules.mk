@@ -11,7 +11,7 @@ WEB_FILES := $(sort $(wildcard $(addprefix src/web/*.,html css js svg))) \
 	$(WEB_BUILD)/d3.js $(WEB_BUILD)/openapi.json
 
 $(D3_FILES):
-	$(error $@ is missing; `.ci/packages build` installs it)
+	@test -f $@ || { echo "$@ is missing; .ci/packages build installs it." >&2; exit 1; }
 
 $(WEB_BUILD)/d3.js: $(D3_FILES)
 	@mkdir -p $(@D)

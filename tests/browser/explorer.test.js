@@ -3,19 +3,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
-import {
-  addressOf,
-  figure,
-  launchBrowser,
-  openPage,
-  sees,
-  settled,
-  startServer,
-} from "./harness.js";
-
-const browser = await launchBrowser();
-after(() => browser.close());
+import { test } from "node:test";
+import { addressOf, figure, openPage, sees, settled, startServer } from "./harness.js";
 
 const KEYS = {
   FAULTLINE_API_KEYS: "key-that-writes-0123",
@@ -26,7 +15,7 @@ const TRIANGLES = "a,b,2\nb,c,2\nc,a,2\nc,d,1\nd,e,2\ne,f,2\nf,d,2\n";
 /** A new server's page, once the karate club is on it. */
 async function visit(t, options) {
   const server = await startServer(t);
-  const page = await openPage(t, browser, server.url, options);
+  const page = await openPage(t, server.url, options);
   await sees(page, "#caption", "34 nodes");
   return { ...server, page, job: () => server.api(`jobs/${addressOf(page).get("job")}`) };
 }
@@ -189,7 +178,7 @@ test("a long job shows its progress, and is cancelled", async (t) => {
   await page.click("#cancel");
   await sees(page, "#notice", "cancelled");
   assert.equal((await job()).status, "cancelled");
-  assert.equal(await page.isVisible("#figures"), false);
+  await sees(page, ".placeholder", "Pick a sample");
 });
 
 test("information dynamics shows overlap, entropy and levels", async (t) => {
@@ -221,7 +210,7 @@ test("a million edges open as a map, and a click opens a community", async (t) =
   const { url, api, solve } = await startServer(t);
   const { id, summary } = await solve("planted", { nodes: 105000, min_degree: 11 }, "leiden");
   assert.ok(summary.edges > 1e6);
-  const page = await openPage(t, browser, `${url}/#job=${id}`);
+  const page = await openPage(t, `${url}/#job=${id}`);
   await sees(page, "#legend", "click to open");
   await settled(page);
   const fetched = await page.evaluate(() =>
@@ -251,7 +240,7 @@ test("a million edges open as a map, and a click opens a community", async (t) =
 test("it asks for a key, and one that can only read still shows results", async (t) => {
   const { url, solve } = await startServer(t, KEYS);
   await solve("dolphins", {}, "auto");
-  const page = await openPage(t, browser, url, { refusals: [401, 403] });
+  const page = await openPage(t, url, { refusals: [401, 403] });
   await enter(page, "#key", "wrong");
   await sees(page, "#key-reason", "refused");
   await enter(page, "#key", KEYS.FAULTLINE_READ_KEYS);

@@ -6,14 +6,18 @@ import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
+import { after } from "node:test";
 import { chromium } from "playwright-core";
 
-export function launchBrowser() {
+function launchBrowser() {
   const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
   assert.ok(executablePath, "Put chromium on PATH, or its path in CHROMIUM.");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
+
+const browser = await launchBrowser();
+after(() => browser.close());
 
 /** Stops when the test ends. */
 export async function startServer(t, environment = {}) {
@@ -25,6 +29,8 @@ export async function startServer(t, environment = {}) {
   );
   const exited = once(child, "exit");
   t.after(async () => {
+    // A page that outlived its server would log errors.
+    await Promise.all(browser.contexts().map((context) => context.close()));
     child.kill("SIGKILL");
     await exited;
     rmSync(folder, { recursive: true });
@@ -53,7 +59,7 @@ export async function startServer(t, environment = {}) {
  * The test fails on any console error, and so on any breach of the content security policy.
  * Chromium logs each refused request as one, so a test lists the statuses that it provokes.
  */
-export async function openPage(t, browser, url, { refusals = [], ...options } = {}) {
+export async function openPage(t, url, { refusals = [], ...options } = {}) {
   const context = await browser.newContext({
     viewport: { width: 1360, height: 820 },
     permissions: ["clipboard-read", "clipboard-write"],
@@ -66,7 +72,7 @@ export async function openPage(t, browser, url, { refusals = [], ...options } = 
     const expected = refusals.some((status) => message.text().includes(`status of ${status}`));
     if (message.type() === "error" && !expected) errors.push(message.text());
   });
-  t.after(() => context.close());
+
   t.after(() => assert.deepEqual(errors, []));
   await page.goto(url);
   return page;
