@@ -1,4 +1,5 @@
-/* Columns as bytes, for graphs, inputs and results alike. docs/storage.md describes the format.
+/* Columns as bytes, for graphs, inputs and results alike. docs/architecture.md describes the
+ * format.
  *
  * Both directions stream, so neither makes a copy of the whole. Equal columns give equal bytes.
  */

@@ -68,7 +68,8 @@ static fl_graph *graph_with_everything(void)
                               "'edges':[['a','b',2.5],['b','é',1],['a','é',3],['b','b',4]]}"));
 }
 
-/* Written out by hand from docs/storage.md; the id is what `b2sum -l 128` makes of these bytes. */
+/* Written out by hand from docs/architecture.md; the id is what `b2sum -l 128` makes of these
+ * bytes. */
 TEST(the_format_is_the_documented_one)
 {
 #define U64(byte) byte "\0\0\0\0\0\0\0"
