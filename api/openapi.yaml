@@ -858,7 +858,7 @@ components:
     page_limit:
       name: limit
       in: query
-      description: The most items on a page.
+      description: The most items on a page, which never holds more than 1,000.
       schema: {type: integer, minimum: 1, default: 100}
     cursor:
       name: cursor
@@ -1217,8 +1217,10 @@ components:
         algorithm: {$ref: "#/components/schemas/AlgorithmName"}
         graph_id: {$ref: "#/components/schemas/Id"}
         params:
-          $ref: "#/components/schemas/Params"
-          description: Every value used, defaults included. Posting it again gives the same result.
+          description: |
+            Every value used, defaults included. Posting it again gives the same result. In a list,
+            and in the events of all jobs, it is null where values for each node take it past 16 KB.
+          oneOf: [{$ref: "#/components/schemas/Params"}, {type: "null"}]
         created_at: {type: string, format: date-time}
         started_at: {type: [string, "null"], format: date-time}
         finished_at: {type: [string, "null"], format: date-time}
@@ -1267,6 +1269,9 @@ components:
         nmi: {type: [number, "null"], description: "Over the labelled nodes, and null without truth."}
         ami: {type: [number, "null"]}
         ari: {type: [number, "null"]}
+        truth_attribute:
+          description: The node attribute that was the truth. Null for an object, and without truth.
+          type: [string, "null"]
         level: {type: [integer, "null"], description: The row of `levels` that is the partition.}
         steps: {type: integer, description: From `information_dynamics` and `spectrum`.}
         rounds: {type: integer, description: From `rnp` and `rnp_dc`.}

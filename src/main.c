@@ -8,6 +8,21 @@
 #include <faultline/faultline.h>
 #include <signal.h>
 #include <sodium.h>
+#include <unistd.h>
+
+static void exit_at_once(int signal_number)
+{
+    (void)signal_number;
+    _exit(EXIT_SUCCESS);
+}
+
+/* Nothing can interrupt a request that is building a huge graph. It has been promised nothing, and
+ * all that has been is on disk. */
+static void limit_the_farewell(void)
+{
+    signal(SIGALRM, exit_at_once);
+    alarm(SERVER_LAST_REPLIES_S + 1);
+}
 
 static void maintain_until_signalled(const sigset_t *stop_signals, server *http, store *stored)
 {
@@ -61,6 +76,7 @@ static bool serve(const settings *chosen, fl_error *error)
     log_event("info", "stop", NULL);
     server_drain(http);
     workers_stop(team); /* before the waits end, so that those jobs that finish are answered */
+    limit_the_farewell();
     return true;
 }
 

@@ -16,6 +16,7 @@ struct stream {
     void (*close)(stream *self);
     const char *content_type;
     const char *file_extension; /* of a download, or NULL */
+    size_t held_bytes;          /* of memory, now that it is open */
 };
 
 static inline void stream_close(stream *self)

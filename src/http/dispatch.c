@@ -9,8 +9,7 @@
 
 #include <inttypes.h>
 
-/* A client that is still sending sees a broken pipe, not our refusal, so we hear it out this far.
- */
+/* A client that is still sending would see a broken pipe and no refusal, so we hear this much. */
 enum { MAX_DISCARDED_BYTES = 64 << 20 };
 
 void dispatch_connection(void *shared, struct MHD_Connection *connection, void **client,
@@ -126,7 +125,9 @@ static enum MHD_Result on_headers(exchange *call, const char *path, const char *
 static enum MHD_Result on_data(exchange *call, const char *data, size_t size)
 {
     pace_credit(call->client, size);
-    if (call->error.status == FL_OK && body_append(&call->content, data, size, &call->error))
+    /* Only a POST is read. Keeping the rest would let callers without a key fill the disk. */
+    bool wanted = call->error.status == FL_OK && strcmp(call->method, "POST") == 0;
+    if (wanted && body_append(&call->content, data, size, &call->error))
         return MHD_YES;
     body_release(&call->content);
     call->discarded_bytes += size;

@@ -7,13 +7,16 @@
 #include <unistd.h>
 
 /* Transactions do not commit in the order of their timestamps, so each look reaches back a bit. */
-enum { OVERLAP_MICROSECONDS = 2000000, COALESCE_MICROSECONDS = 100000, PAGE_JOBS = 500 };
+enum { OVERLAP_MICROSECONDS = 2000000, COALESCE_MICROSECONDS = 100000, PAGE_JOBS = 100 };
 
 typedef struct {
     stream base;
     exchange *call;
     watcher watching;
-    bool begun;
+    bool begun, must_wait;
+    job_filter
+        looks[3]; /* those that are not finished, each read a page at a time; the last first */
+    size_t look_count;
     timestamp since;
     json_t *told; /* by job id, the `updated_at` of its last event, while that is in the overlap */
 } subscription;
@@ -28,23 +31,6 @@ static void tell(subscription *self, const job_record *job, fl_buffer *out)
     fl_buffer_print(out, "\n\n");
 }
 
-static void tell_matching(subscription *self, job_filter filter, fl_buffer *out)
-{
-    filter.page.limit = PAGE_JOBS;
-    for (size_t count = PAGE_JOBS; count == PAGE_JOBS;) {
-        FL_AUTO(fl_arena) arena = {0};
-        fl_error error;
-        const job_record *jobs =
-            store_list_jobs(self->call->shared->stored, &filter, &count, &arena, &error);
-        if (!jobs)
-            return;
-        for (size_t i = 0; i < count; i++) {
-            tell(self, &jobs[i], out);
-            filter.page.before = jobs[i].sequence;
-        }
-    }
-}
-
 static void forget_before(subscription *self, timestamp time)
 {
     const char *id;
@@ -55,19 +41,38 @@ static void forget_before(subscription *self, timestamp time)
             json_object_del(self->told, id);
 }
 
-static void tell_of_all(subscription *self, fl_buffer *out)
+static bool look_for_changes(subscription *self)
 {
     queue_state queue;
     fl_error error;
     if (!store_queue_state(self->call->shared->stored, &queue, &error))
-        return;
-    if (!self->begun) {
-        tell_matching(self, (job_filter){.status = job_status_names[JOB_RUNNING]}, out);
-        tell_matching(self, (job_filter){.status = job_status_names[JOB_QUEUED]}, out);
-    }
-    tell_matching(self, (job_filter){.updated_after = self->since}, out);
-    self->since = FL_MAX(self->since, queue.now - OVERLAP_MICROSECONDS);
+        return false;
     forget_before(self, self->since);
+    self->looks[self->look_count++] = (job_filter){.updated_after = self->since};
+    self->since = FL_MAX(self->since, queue.now - OVERLAP_MICROSECONDS);
+    return true;
+}
+
+/* Whether another page is ready. A look that an outage cuts short goes on later. */
+static bool tell_of_a_page(subscription *self, fl_buffer *out)
+{
+    if (self->look_count == 0 && !look_for_changes(self))
+        return false;
+    job_filter *look = &self->looks[self->look_count - 1];
+    look->page.limit = PAGE_JOBS;
+    FL_AUTO(fl_arena) arena = {0};
+    fl_error error;
+    size_t count;
+    const job_record *jobs =
+        store_list_jobs(self->call->shared->stored, look, &count, &arena, &error);
+    if (!jobs)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        tell(self, &jobs[i], out);
+        look->page.before = jobs[i].sequence;
+    }
+    self->look_count -= count < PAGE_JOBS;
+    return self->look_count > 0;
 }
 
 /* False once there will be no more to tell. */
@@ -89,19 +94,18 @@ static bool write_events(stream *base, fl_buffer *out)
     subscription *self = (subscription *)base;
     double speak_by = clock_seconds() + fmin(5, self->call->shared->chosen->client_timeout / 3);
     while (out->length == 0 && !out->failed) {
-        if (self->begun) {
+        if (self->must_wait) {
             usleep(COALESCE_MICROSECONDS);
             if (watcher_wait(&self->watching, speak_by) == WATCH_CLOSED)
                 return false;
         }
-        if (!self->watching.job_id)
-            tell_of_all(self, out);
-        else if (!tell_of_one(self, out))
+        if (self->watching.job_id && !tell_of_one(self, out))
             return false;
-        if (out->length == 0 && (!self->begun || clock_seconds() >= speak_by))
+        self->must_wait = self->watching.job_id || !tell_of_a_page(self, out);
+        if (out->length == 0 && self->must_wait && (!self->begun || clock_seconds() >= speak_by))
             fl_buffer_print(out, ": waiting\n\n");
-        self->begun = true;
     }
+    self->begun = true;
     return true;
 }
 
@@ -129,6 +133,10 @@ bool get_events(exchange *call)
     *self = (subscription){{write_events, close_events, .content_type = "text/event-stream"},
                            .call = call,
                            .watching = {.job_id = job ? job->id : NULL, .wants_progress = true},
+                           .looks = {{.updated_after = queue.now},
+                                     {.status = job_status_names[JOB_QUEUED]},
+                                     {.status = job_status_names[JOB_RUNNING]}},
+                           .look_count = FL_COUNT(self->looks),
                            .since = queue.now,
                            .told = json_object()};
     watcher_add(&self->watching, call->shared->changes);

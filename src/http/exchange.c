@@ -33,15 +33,22 @@ static void drop_content(exchange *call)
     fl_buffer_release(&call->reply.start);
 }
 
-void exchange_free(exchange *call)
+void exchange_unpin(exchange *call)
 {
     drop_content(call);
-    body_release(&call->content);
     for (size_t i = 0; i < MAX_OUTCOMES; i++) {
         pinned_result_free_owned(&call->results[i]);
         pinned_graph_free_owned(&call->graphs[i]);
+        call->results[i] = NULL;
+        call->graphs[i] = NULL;
     }
     reservation_release(&call->memory);
+}
+
+void exchange_free(exchange *call)
+{
+    exchange_unpin(call);
+    body_release(&call->content);
     fl_arena_release(&call->arena);
 }
 
@@ -70,14 +77,15 @@ bool request_finish_query(exchange *call)
 
 bool request_page(exchange *call, store_page *page)
 {
-    enum { DEFAULT_LIMIT = 100, MAX_LIMIT = 1000 };
+    enum { DEFAULT_LIMIT = 100, LONGEST_PAGE = 1000 };
     uint64_t limit = DEFAULT_LIMIT, cursor = 0;
-    if (!option_count(&call->query, "limit", MAX_LIMIT, &limit, &call->error) ||
+    if (!option_count(&call->query, "limit", INT64_MAX, &limit, &call->error) ||
         !option_count(&call->query, "cursor", INT64_MAX, &cursor, &call->error))
         return false;
     if (limit == 0)
         return fl_fail(&call->error, FL_INVALID, "invalid_option",
-                       "limit is 0; it must be an integer from 1 to %d.", MAX_LIMIT);
+                       "limit is 0; it must be an integer of at least 1.");
+    limit = FL_MIN(limit, LONGEST_PAGE);
     *page = (store_page){.before = (int64_t)cursor, .limit = (uint32_t)limit + 1};
     return true;
 }
@@ -96,6 +104,18 @@ void heavy_turn_release(heavy_turn *turn)
 {
     if (turn->taken)
         sem_post(turn->taken);
+}
+
+bool reply_reserve(exchange *call, uint64_t worst_case_bytes)
+{
+    store *stored = call->shared->stored;
+    uint64_t pinned = 0, budget = call->shared->chosen->memory;
+    for (size_t i = 0; i < MAX_OUTCOMES; i++) {
+        pinned += call->graphs[i] ? call->graphs[i]->graph->arena.bytes : 0;
+        pinned += call->results[i] ? call->results[i]->columns.arena.bytes : 0;
+    }
+    uint64_t rest = budget - FL_MIN(budget, pinned);
+    return store_reserve(stored, FL_MIN(worst_case_bytes, rest), &call->memory, &call->error);
 }
 
 void reply_header(exchange *call, const char *name, const char *format, ...)
@@ -130,9 +150,13 @@ bool reply_json(exchange *call, unsigned status, json_t *document)
 
 bool reply_stream(exchange *call, stream *content, const char *download_name)
 {
+    enum { SENDING_BYTES = 8 * STREAM_PIECE_BYTES }; /* the pieces, and zlib's state */
     if (!content)
         return false;
     call->reply.rest = content;
+    uint64_t needed = content->held_bytes + SENDING_BYTES;
+    if (needed < call->memory.bytes && !reply_reserve(call, needed))
+        return false;
     if (content->file_extension)
         reply_header(call, "Content-Disposition", "attachment; filename=\"%s.%s\"", download_name,
                      content->file_extension);
@@ -168,7 +192,7 @@ void reply_problem(exchange *call)
             call->reply.headers[kept++] = call->reply.headers[i];
     }
     call->reply.header_count = kept;
-    drop_content(call);
+    exchange_unpin(call);
 
     fl_status status = call->error.status;
     if (status == FL_BUSY || status == FL_UNAVAILABLE || status == FL_DISK_FULL)

@@ -79,6 +79,9 @@ struct exchange {
 exchange *exchange_new(service *shared, struct MHD_Connection *connection, const char *target);
 void exchange_free(exchange *call);
 
+/* Drops the content of the reply, and all that was pinned or reserved for it. */
+void exchange_unpin(exchange *call);
+
 /* NULL where the request has none. */
 const char *request_header(const exchange *call, const char *name);
 
@@ -99,6 +102,10 @@ typedef struct {
 
 heavy_turn heavy_turn_take(exchange *call, uint64_t bytes_of_work);
 void heavy_turn_release(heavy_turn *turn);
+
+/* Room to open streams on what is pinned; reply_stream() gives back what they did not take. A worst
+ * case past the budget takes all of that, so that a result which was computed can be read. */
+bool reply_reserve(exchange *call, uint64_t worst_case_bytes);
 
 void reply_header(exchange *call, const char *name, const char *format, ...) FL_PRINTF(3);
 

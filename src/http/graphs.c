@@ -3,6 +3,7 @@
 #include "http/intake.h"
 #include "jobs/params_json.h"
 #include "samples/samples.h"
+#include "support/json.h"
 #include "support/problem.h"
 
 #include <inttypes.h>
@@ -27,8 +28,7 @@ static bool save(exchange *call, const intake *taken)
         store_get_graph(stored, taken->graph->id, &call->arena, &call->error);
     if (!graph)
         return false;
-    json_t *document = describe(graph);
-    json_object_set_new(document, "warnings", warnings_document(&taken->warnings));
+    json_t *document = json_with(describe(graph), "warnings", warnings_document(&taken->warnings));
     reply_header(call, "Location", "/v1/graphs/%s", graph->id);
     return reply_json(call, created ? MHD_HTTP_CREATED : MHD_HTTP_OK, document);
 }
@@ -130,6 +130,6 @@ bool export_graph(exchange *call)
     const fl_graph *graph = call->graphs[0]->graph;
     uint64_t bytes = results_memory_estimate(graph);
     FL_AUTO(heavy_turn) turn = heavy_turn_take(call, bytes);
-    return store_reserve(stored, bytes, &call->memory, &call->error) &&
+    return reply_reserve(call, bytes) &&
            reply_stream(call, open_graph_export(graph, &call->query, &call->error), "graph");
 }

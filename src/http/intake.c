@@ -1,5 +1,7 @@
 #include "http/intake.h"
 
+#include "support/json.h"
+
 enum { MAX_CHARSET_BYTES = 40 };
 
 static bool check_media_type(exchange *call)
@@ -30,6 +32,7 @@ static const char *named_charset(const exchange *call, char charset[MAX_CHARSET_
 bool intake_read(exchange *call, bool with_envelope, intake *taken)
 {
     const settings *chosen = call->shared->chosen;
+    store *stored = call->shared->stored;
     fl_error *error = &call->error;
     char charset[MAX_CHARSET_BYTES];
     read_options reading = {.builder.limits = graph_limits(chosen),
@@ -40,33 +43,36 @@ bool intake_read(exchange *call, bool with_envelope, intake *taken)
     if (!check_media_type(call) || !read_options_from_query(&call->query, &reading, error))
         return false;
 
-    /* Gzip can hide a thousand times its size. */
-    FL_AUTO(heavy_turn)
-    turn =
-        heavy_turn_take(call, call->content.length * (body_is_gzipped(&call->content) ? 1000 : 1));
+    enum { BEST_GZIP_RATIO = 1000 };
+    uint64_t work = call->content.length * (body_is_gzipped(&call->content) ? BEST_GZIP_RATIO : 1);
+    FL_AUTO(heavy_turn) turn = heavy_turn_take(call, work);
     FL_AUTO(reservation) memory = {0};
     FL_AUTO(upload) parsed = {0};
     fl_text bytes;
     if (!body_contents(&call->content, &bytes, error) ||
-        !store_reserve(call->shared->stored, read_memory_estimate(bytes, &reading), &memory,
-                       error) ||
+        !store_reserve(stored, read_memory_estimate(bytes, &reading), &memory, error) ||
         !read_upload(bytes, &reading, &parsed, error))
         return false;
     body_release(&call->content);
 
     taken->envelope = fl_take(parsed.envelope);
     taken->warnings = parsed.warnings;
-    if (!parsed.graph) {
+    if (parsed.graph) {
+        taken->graph = store_adopt_graph(stored, fl_take(parsed.graph), &memory, error);
+        if (!taken->graph)
+            return false;
+    } else {
         options_forget(&call->query, keys_known_before); /* they would do nothing */
-        return true;
     }
-    taken->graph = store_adopt_graph(call->shared->stored, fl_take(parsed.graph), &memory, error);
-    return taken->graph != NULL;
+    reservation_release(&memory);
+    return store_reserve(stored, json_memory_bytes(taken->envelope), &taken->envelope_memory,
+                         error);
 }
 
 void intake_release(intake *taken)
 {
     pinned_graph_free_owned(&taken->graph);
     json_decref(taken->envelope);
+    reservation_release(&taken->envelope_memory);
     *taken = (intake){0};
 }

@@ -9,6 +9,7 @@
 typedef struct {
     pinned_graph *graph; /* not stored yet; NULL only for a job's envelope without one */
     json_t *envelope;
+    reservation envelope_memory;
     fl_warnings warnings;
 } intake;
 

@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <poll.h>
+#include <unistd.h>
 
 static bool reply_job(exchange *call, unsigned status, const job_record *job)
 {
@@ -49,14 +50,14 @@ static bool await_change(exchange *call, watcher *watching, double deadline)
 }
 
 /* The job once it has ended, or as it is when the time is up. */
-static const job_record *await_job(exchange *call, const char *id, double seconds)
+static const job_record *await_job(exchange *call, const char *id, double deadline)
 {
     store *stored = call->shared->stored;
-    double deadline = clock_seconds() + seconds;
+    bool waiting = clock_seconds() < deadline;
     FL_AUTO(watcher) watching = {.job_id = id};
-    if (seconds > 0)
+    if (waiting)
         watcher_add(&watching, call->shared->changes);
-    for (bool waiting = seconds > 0;; waiting = await_change(call, &watching, deadline)) {
+    for (;; waiting = await_change(call, &watching, deadline)) {
         FL_AUTO(fl_arena) arena = {0};
         const job_record *job = store_get_job(stored, id, &arena, &call->error);
         bool outage = !job && call->error.status == FL_UNAVAILABLE;
@@ -135,22 +136,39 @@ static bool submit(exchange *call, delivery *wanted, const job_record **job)
     return *job != NULL;
 }
 
+/* A client that waits for a job also waits for the memory to send its tables. */
+static bool await_tables(exchange *call, const job_record *job, const inclusion *included,
+                         double deadline)
+{
+    enum { RETRY_MICROSECONDS = 50000 };
+    while (!reply_job_with_tables(call, job, included, &(options){0})) {
+        exchange_unpin(call);
+        if (call->error.status != FL_UNAVAILABLE || clock_seconds() >= deadline ||
+            call->shared->draining || client_has_left(call))
+            return false;
+        usleep(RETRY_MICROSECONDS);
+    }
+    return true;
+}
+
 bool post_job(exchange *call)
 {
     delivery wanted = {0};
     const job_record *submitted = NULL;
-    if (!submit(call, &wanted, &submitted) || !submitted)
-        return call->reply.status == MHD_HTTP_OK;
+    if (!submit(call, &wanted, &submitted))
+        return false;
+    if (!submitted)
+        return true;
     reply_header(call, "Location", "/v1/jobs/%s", submitted->id);
 
     /* The job is stored, so whatever goes wrong from here, the client must get its id. */
-    const job_record *job =
-        isnan(wanted.wait_s) ? NULL : await_job(call, submitted->id, wanted.wait_s);
+    double deadline = clock_seconds() + wanted.wait_s;
+    const job_record *job = isnan(deadline) ? NULL : await_job(call, submitted->id, deadline);
     if (!job || !job_has_ended(job->status))
         return reply_job(call, MHD_HTTP_ACCEPTED, job ? job : submitted);
     if (job->status != JOB_SUCCEEDED || wanted.included.count == 0)
         return reply_job(call, MHD_HTTP_OK, job);
-    return reply_job_with_tables(call, job, &wanted.included, &(options){0}) ||
+    return await_tables(call, job, &wanted.included, deadline) ||
            reply_job(call, MHD_HTTP_ACCEPTED, job);
 }
 
@@ -164,7 +182,7 @@ bool get_job(exchange *call)
     }
     if (!read_wait(call, &wait_s) || !request_finish_query(call))
         return false;
-    const job_record *job = await_job(call, call->arguments[0], wait_s);
+    const job_record *job = await_job(call, call->arguments[0], clock_seconds() + wait_s);
     inclusion included;
     if (!job || !inclusion_read(tables, job->algorithm, &included, &call->error))
         return false;

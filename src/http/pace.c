@@ -55,7 +55,8 @@ void pace_resume_turn(pace *self)
 
 void pace_credit(pace *self, size_t bytes)
 {
-    self->deadline = self->deadline + (double)bytes / self->list->bytes_per_second;
+    double saved_up = fmin(self->deadline, clock_seconds() + self->list->patience_s);
+    self->deadline = saved_up + (double)bytes / self->list->bytes_per_second;
 }
 
 size_t pace_enforce(pace_list *list)

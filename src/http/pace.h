@@ -2,7 +2,8 @@
  * a second lasts for ever.
  *
  * Each connection has a deadline while it is the client's turn. Every byte that moves buys a little
- * time, so that a transfer of any size succeeds at the minimum rate or above.
+ * time, so that a transfer of any size succeeds at the minimum rate or above. Time cannot be saved
+ * up, or a fast start would pay for days of trickling.
  */
 #ifndef HTTP_PACE_H
 #define HTTP_PACE_H

@@ -9,8 +9,6 @@
 
 enum { THREAD_STACK_BYTES = 1 << 20, CONNECTION_POOL_BYTES = 64 << 10 };
 
-static const double last_replies_s = 3;
-
 struct server {
     service shared;
     struct MHD_Daemon *daemon;
@@ -111,7 +109,7 @@ void server_free(server *self)
 {
     if (self->daemon) {
         watch_close(self->shared.changes);
-        double deadline = clock_seconds() + last_replies_s;
+        double deadline = clock_seconds() + SERVER_LAST_REPLIES_S;
         while (self->shared.requests_under_way > 0 && clock_seconds() < deadline)
             usleep(2000);
         MHD_stop_daemon(self->daemon);

@@ -17,7 +17,9 @@ void server_maintain(server *self);
 /* Takes no more connections, and tells the present ones to close after their next reply. */
 void server_drain(server *self);
 
-/* Ends all waits, gives the replies under way a few seconds, and stops. */
+enum { SERVER_LAST_REPLIES_S = 3 };
+
+/* Ends all waits, gives the replies under way that long, and stops once all handlers return. */
 void server_free(server *self);
 FL_DEFINE_OWNED(server, server_free)
 

@@ -19,7 +19,7 @@ static const job_record *succeeded_job(exchange *call, const char *id)
 
 /* Pins all that replies on these jobs need, and takes a turn at the work of opening them. */
 static const outcome *load(exchange *call, const job_record *const *jobs, size_t count,
-                           size_t streams, heavy_turn *turn)
+                           heavy_turn *turn)
 {
     store *stored = call->shared->stored;
     outcome *outcomes = fl_new(&call->arena, outcome, count);
@@ -35,10 +35,10 @@ static const outcome *load(exchange *call, const job_record *const *jobs, size_t
         if (!call->results[i])
             return NULL;
         outcomes[i] = (outcome){jobs[i], graph, &call->results[i]->columns};
-        bytes += streams * results_memory_estimate(graph);
+        bytes += results_memory_estimate(graph);
     }
     *turn = heavy_turn_take(call, bytes);
-    return store_reserve(stored, bytes, &call->memory, &call->error) ? outcomes : NULL;
+    return reply_reserve(call, bytes) ? outcomes : NULL;
 }
 
 bool get_table(exchange *call)
@@ -50,7 +50,7 @@ bool get_table(exchange *call)
     if (reply_unchanged(call))
         return true;
     FL_AUTO(heavy_turn) turn = {0};
-    const outcome *source = load(call, &job, 1, 1, &turn);
+    const outcome *source = load(call, &job, 1, &turn);
     bool prefers_csv = request_accepts(call, "Accept", "text/csv");
     return source &&
            reply_stream(call, open_table(source, name, &call->query, prefers_csv, &call->error),
@@ -63,7 +63,7 @@ bool export_result(exchange *call)
     if (!job || reply_unchanged(call))
         return job != NULL;
     FL_AUTO(heavy_turn) turn = {0};
-    const outcome *source = load(call, &job, 1, 1, &turn);
+    const outcome *source = load(call, &job, 1, &turn);
     return source && reply_stream(call, open_result_export(source, &call->query, &call->error),
                                   "communities");
 }
@@ -75,7 +75,7 @@ bool compare_jobs(exchange *call)
     if (!jobs[1] || reply_unchanged(call))
         return jobs[1] != NULL;
     FL_AUTO(heavy_turn) turn = {0};
-    const outcome *both = load(call, jobs, 2, 1, &turn);
+    const outcome *both = load(call, jobs, 2, &turn);
     return both && reply_stream(call, open_comparison(both, both + 1, &call->query, &call->error),
                                 "comparison");
 }
@@ -133,17 +133,20 @@ bool reply_job_with_tables(exchange *call, const job_record *job, const inclusio
                            options *query)
 {
     FL_AUTO(heavy_turn) turn = {0};
+    const outcome *source = load(call, &job, 1, &turn);
     job_tail *tail = fl_new(&call->arena, job_tail, 1);
-    const outcome *source = load(call, &job, 1, included->count, &turn);
-    if (!source)
+    if (!source || !fl_arena_ok(&call->arena, &call->error))
         return false;
     *tail = (job_tail){{write_tail, close_tail, .content_type = "application/json"},
                        .included = *included};
     FL_OWNED(stream) owned = &tail->base;
     for (size_t i = 0; i < included->count; i++) {
+        if (!reply_reserve(call, tail->base.held_bytes + results_memory_estimate(source->graph)))
+            return false;
         tail->tables[i] = open_included_table(source, included->names[i], query, &call->error);
         if (!tail->tables[i])
             return false;
+        tail->base.held_bytes += tail->tables[i]->held_bytes;
     }
     job_print_members(&call->reply.start, job);
     return reply_stream(call, fl_take(owned), NULL);

@@ -61,9 +61,11 @@ static bool make_plan(store *stored, const settings *limits, const application *
     if (!fl_plan(applied->asked->algorithm, &graph->network, &planned->params,
                  (unsigned)limits->threads, &planned->estimate, error))
         return false;
-    planned->estimate.memory_bytes += (double)(graph->arena.bytes + planned->inputs.arena.bytes);
-    planned->estimate.result_bytes += (double)planned->inputs.arena.bytes;
-    return check_limits(&planned->estimate, limits, error);
+    fl_estimate *estimate = &planned->estimate;
+    double inputs = (double)planned->inputs.arena.bytes;
+    estimate->memory_bytes = ceil(estimate->memory_bytes) + inputs + (double)graph->arena.bytes;
+    estimate->result_bytes = ceil(estimate->result_bytes) + inputs;
+    return check_limits(estimate, limits, error);
 }
 
 json_t *admission_dry_run(store *stored, const settings *limits, const application *applied,

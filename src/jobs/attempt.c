@@ -38,13 +38,19 @@ static bool is_called_off(const attempt *self)
     return self->stop == STOP_TAKEN_AWAY || self->stop == STOP_SHUTTING_DOWN;
 }
 
-/* Memory, disk and the database all come back by themselves. */
+/* The disk and the database both come back by themselves. */
 static bool pause_to_retry(const attempt *self, const fl_error *error)
 {
     if ((error->status != FL_UNAVAILABLE && error->status != FL_DISK_FULL) || is_called_off(self))
         return false;
     usleep(RETRY_MICROSECONDS);
     return true;
+}
+
+/* A claim reserves nothing, so other work may take the room before the job does. */
+static bool lost_its_room(const fl_error *error)
+{
+    return strcmp(error->code, "memory_busy") == 0;
 }
 
 static bool load(const attempt *self, workspace *space, fl_error *error)
@@ -57,20 +63,31 @@ static bool load(const attempt *self, workspace *space, fl_error *error)
            store_load_inputs(self->stored, self->job, &space->inputs, error);
 }
 
-/* Holds nothing while it waits, so that two jobs never wait for each other. */
+/* Waits out an outage, holding nothing. For memory a job waits in the queue, not in a worker. */
 static bool load_patiently(const attempt *self, workspace *space, fl_error *error)
 {
     while (!load(self, space, error)) {
         workspace_release(space);
-        if (!pause_to_retry(self, error))
+        if (lost_its_room(error) || !pause_to_retry(self, error))
             return false;
     }
     return true;
 }
 
-static json_t *summarize(const fl_network *network, const fl_result *result,
-                         const fl_agreement *agreement)
+static json_t *name_of_truth(const workspace *space)
 {
+    const uint32_t *attribute = fl_columns_values(&space->inputs, "truth.attribute");
+    if (!attribute)
+        return json_null();
+    fl_text name = fl_scalar_at(&space->graph->graph->attributes.names, *attribute).text;
+    return json_stringn(name.bytes, name.length);
+}
+
+/* NULL when out of memory. */
+static json_t *summarize(const workspace *space, const fl_agreement *agreement)
+{
+    const fl_network *network = &space->graph->graph->network;
+    const fl_result *result = &space->result;
     const fl_quality *quality = &result->quality;
     const fl_figure common[] = {
         {"nodes", FL_PARAM_INTEGER, network->node_count},
@@ -88,11 +105,11 @@ static json_t *summarize(const fl_network *network, const fl_result *result,
     json_t *summary = json_object();
     for (size_t i = 0; i < FL_COUNT(common) + result->figure_count; i++) {
         fl_figure each = i < FL_COUNT(common) ? common[i] : result->figures[i - FL_COUNT(common)];
-        json_object_set_new(summary, each.name,
+        summary = json_with(summary, each.name,
                             each.type == FL_PARAM_BOOLEAN ? json_boolean(each.value != 0)
                                                           : json_from_number(each.value));
     }
-    return summary;
+    return json_with(summary, "truth_attribute", name_of_truth(space));
 }
 
 /* The result keeps the truth, for the tables that compare with it. */
@@ -135,10 +152,10 @@ static bool compute(attempt *self, workspace *space, fl_arena *arena, fl_error *
     if (!done)
         return false;
 
-    json_auto_t *summary = summarize(network, &space->result, &agreement);
+    json_auto_t *summary = summarize(space, &agreement);
     json_auto_t *warnings = json_loads(job->warnings, 0, NULL);
     json_auto_t *added = warnings_document(&space->result.warnings);
-    json_array_extend(warnings, added);
+    arena->failed |= json_array_extend(warnings, added) != 0;
     job->summary = json_print_in(arena, summary);
     job->warnings = json_print_in(arena, warnings);
     return fl_arena_ok(arena, error);
@@ -161,6 +178,10 @@ static bool succeed(attempt *self, fl_arena *arena, fl_error *error)
     if (!load_patiently(self, &space, error) || !compute(self, &space, arena, error))
         return false;
     self->job->status = JOB_SUCCEEDED;
+
+    /* The scratch is free by now, and whoever waits for the job needs room for its tables. */
+    uint64_t kept = space.result.columns.arena.bytes + space.inputs.arena.bytes;
+    store_reserve(self->stored, FL_MIN(kept, space.memory.bytes), &space.memory, error);
     return publish(self, &space.result.columns, error);
 }
 
@@ -172,7 +193,7 @@ static bool fail(attempt *self, fl_arena *arena, fl_error *error)
                      "The job ran past its limit of %g s. Raise timeout_s or the server's "
                      "--max-run-time, or ask for less work.",
                      job->timeout_s);
-    if (is_called_off(self) || error->status == FL_CANCELLED)
+    if (is_called_off(self) || error->status == FL_CANCELLED || lost_its_room(error))
         return false;
     json_auto_t *problem = problem_document(error);
     job->status = JOB_FAILED;
@@ -186,7 +207,10 @@ void attempt_run(attempt *self, fl_arena *arena)
     fl_error error;
     if (succeed(self, arena, &error) || fail(self, arena, &error))
         return;
-    bool requeued = store_requeue(self->stored, self->job, &error);
+    bool requeued;
+    while (!(requeued = store_requeue(self->stored, self->job, &error)) &&
+           pause_to_retry(self, &error))
+        continue;
     self->job->status = requeued ? JOB_QUEUED : JOB_CANCELLED;
     if (!requeued && error.status != FL_CANCELLED)
         log_failure("requeue", &error);

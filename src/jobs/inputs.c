@@ -134,6 +134,11 @@ static bool read_truth(const resolver *self, json_t *given)
                            &self->inputs->arena, self->error))
         return false;
     fl_columns_borrow_scalars(self->inputs, "truth.names", &kept);
+    const char *name = json_string_value(source);
+    uint32_t *attribute =
+        name ? fl_columns_add(self->inputs, "truth.attribute", FL_U32, 1, 1) : NULL;
+    if (attribute)
+        *attribute = fl_graph_find_attribute(self->graph, fl_text_of(name));
     return fl_arena_ok(&self->inputs->arena, self->error);
 }
 

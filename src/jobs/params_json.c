@@ -65,7 +65,7 @@ bool params_merge_query(const fl_param *const *specs, options *query, json_t *gi
     return true;
 }
 
-static bool set_param(fl_params *params, const char *name, const json_t *value, fl_error *error)
+static bool set_param(fl_params *params, const char *name, json_t *value, fl_error *error)
 {
     const fl_param *spec = fl_params_find(params, name, error);
     if (!spec)
@@ -73,9 +73,10 @@ static bool set_param(fl_params *params, const char *name, const json_t *value, 
     if (json_is_null(value))
         return true;
     if (!(types[spec->type].json_types & JSON_BIT(json_typeof(value)))) {
-        char quoted[64] = "";
-        json_dumpb(value, quoted, sizeof quoted - 1, JSON_ENCODE_ANY);
-        return fl_fail(error, FL_INVALID, "invalid_parameter", "%s is %s; it must be %s.", name,
+        FL_AUTO(fl_arena) scratch = {0};
+        const char *quoted = json_print_in(&scratch, value);
+        return fl_arena_ok(&scratch, error) &&
+               fl_fail(error, FL_INVALID, "invalid_parameter", "%s is %.80s; it must be %s.", name,
                        quoted, types[spec->type].expected);
     }
     if (is_per_node(spec))
@@ -115,9 +116,8 @@ json_t *params_to_json(const fl_params *params, json_t *given)
     for (size_t i = 0; params->specs[i]; i++) {
         const fl_param *spec = params->specs[i];
         json_t *as_given = is_per_node(spec) ? json_object_get(given, spec->name) : NULL;
-        json_object_set_new(used, spec->name,
-                            as_given ? json_incref(as_given)
-                                     : value_to_json(spec, params->values[i]));
+        used = json_with(used, spec->name,
+                         as_given ? json_incref(as_given) : value_to_json(spec, params->values[i]));
     }
     return used;
 }
@@ -127,17 +127,17 @@ static json_t *describe(const fl_param *spec)
     bool ranged = spec->type == FL_PARAM_NUMBER || spec->type == FL_PARAM_INTEGER ||
                   spec->type == FL_PARAM_NODE_VALUES;
     json_t *entry = json_object();
-    json_object_set_new(entry, "name", json_string(spec->name));
-    json_object_set_new(entry, "type", json_string(types[spec->type].name));
-    json_object_set_new(entry, "default", value_to_json(spec, spec->default_value));
-    json_object_set_new(entry, "minimum", json_from_number(ranged ? spec->minimum : NAN));
-    json_object_set_new(entry, "maximum", json_from_number(ranged ? spec->maximum : NAN));
-    json_object_set_new(entry, "exclusive_minimum", json_boolean(spec->exclusive_minimum));
-    json_object_set_new(entry, "exclusive_maximum", json_boolean(spec->exclusive_maximum));
+    entry = json_with(entry, "name", json_string(spec->name));
+    entry = json_with(entry, "type", json_string(types[spec->type].name));
+    entry = json_with(entry, "default", value_to_json(spec, spec->default_value));
+    entry = json_with(entry, "minimum", json_from_number(ranged ? spec->minimum : NAN));
+    entry = json_with(entry, "maximum", json_from_number(ranged ? spec->maximum : NAN));
+    entry = json_with(entry, "exclusive_minimum", json_boolean(spec->exclusive_minimum));
+    entry = json_with(entry, "exclusive_maximum", json_boolean(spec->exclusive_maximum));
     if (spec->choices)
-        json_object_set_new(entry, "choices", json_from_names(spec->choices));
-    json_object_set_new(entry, "advanced", json_boolean(spec->advanced));
-    json_object_set_new(entry, "description", json_string(spec->description));
+        entry = json_with(entry, "choices", json_from_names(spec->choices));
+    entry = json_with(entry, "advanced", json_boolean(spec->advanced));
+    entry = json_with(entry, "description", json_string(spec->description));
     return entry;
 }
 

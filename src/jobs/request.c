@@ -28,7 +28,7 @@ static bool merge_query(json_t *envelope, options *query, fl_error *error)
             return false;
     }
     double timeout_s = NAN;
-    return option_number(query, "timeout_s", 0, INFINITY, &timeout_s, error) &&
+    return option_number(query, "timeout_s", 0, 1e9, &timeout_s, error) &&
            (isnan(timeout_s) ||
             merge_member(envelope, "timeout_s", json_from_number(timeout_s), error));
 }

@@ -51,10 +51,12 @@ static job_record *claim(workers *team, fl_arena *arena)
 {
     pthread_mutex_lock(&team->lock);
     bool any_job = team->busy < team->size;
-    bool small_job = team->busy_long >= (any_job ? 1 : team->size);
+    bool small_running = team->busy > team->busy_long;
+    bool small_job = !small_running || (any_job && team->busy_long > 0);
     pthread_mutex_unlock(&team->lock);
 
-    /* A small job may also pass one that is waiting for memory. */
+    /* Small jobs also pass one that waits for memory. Unless a long job runs they do so one at a
+     * time, so that it finds room between them. */
     fl_error error;
     job_record *job = NULL;
     bool asked = (!any_job || store_claim(team->stored, false, &job, arena, &error)) &&

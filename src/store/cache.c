@@ -151,7 +151,8 @@ bool cache_finish(cache_entry *entry, fl_error *error)
     cache *self = entry->owner;
     const fl_arena *contents =
         entry->kind == CACHED_GRAPH ? &entry->graph.graph->arena : &entry->result.columns.arena;
-    if (!cache_charge(self, &entry->bytes, contents->bytes + entry->arena.bytes, error))
+    /* No more than that, since it is what jobs and replies count on when they reserve the rest. */
+    if (!cache_charge(self, &entry->bytes, contents->bytes, error))
         return false;
     pthread_mutex_lock(&self->lock);
     entry->ready = true;

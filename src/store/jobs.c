@@ -12,10 +12,13 @@ bool job_not_found(session *db, const char *id)
 
 /* ---- Reading ---- */
 
-#define JOB_COLUMNS                                                                                \
+#define JOB_COLUMNS(params)                                                                        \
     "sequence, id, graph_id, status, progress, attempt, created_at, started_at, finished_at, "     \
-    "updated_at, small, memory_bytes, timeout_s, compute_s, request_id, name, algorithm, params, " \
-    "warnings, summary, problem"
+    "updated_at, small, memory_bytes, timeout_s, compute_s, request_id, name, algorithm, " params  \
+    ", warnings, summary, problem"
+
+/* A value for each node makes parameters as large as the graph, and a page holds many jobs. */
+#define SHORT_PARAMS "CASE WHEN {length|octet_length}(params) > 16384 THEN 'null' ELSE params END"
 
 static job_status read_status(const char *name)
 {
@@ -55,7 +58,7 @@ static job_record read_record(session *db, const sql_value *row, fl_arena *arena
 job_record *job_select(session *db, const char *id, fl_arena *arena)
 {
     const sql_value *row =
-        sql_query(db, "SELECT " JOB_COLUMNS " FROM jobs WHERE id = $1", sql_text(id));
+        sql_query(db, "SELECT " JOB_COLUMNS("params") " FROM jobs WHERE id = $1", sql_text(id));
     if (!row) {
         job_not_found(db, id);
         return NULL;
@@ -92,7 +95,7 @@ static void write_list_query(const job_filter *filter, fl_buffer *text)
         {filter->algorithm != NULL, "algorithm = $5", "{+|}algorithm = $5"},
         {filter->status && !rare_status, "status = $3", "{+|}status = $3"},
     };
-    fl_buffer_print(text, "SELECT " JOB_COLUMNS " FROM jobs WHERE ");
+    fl_buffer_print(text, "SELECT " JOB_COLUMNS(SHORT_PARAMS) " FROM jobs WHERE ");
     bool first = true;
     for (const condition *each = conditions; each < conditions + FL_COUNT(conditions); each++)
         if (each->given) {

@@ -171,6 +171,7 @@ typedef struct {
     store_page page;
 } job_filter;
 
+/* `params` is the JSON null where it would be over 16 KB. */
 job_record *store_list_jobs(store *self, const job_filter *filter, size_t *count, fl_arena *arena,
                             fl_error *error);
 

@@ -71,6 +71,27 @@ const char *json_print_in(fl_arena *arena, json_t *value)
     return text.failed ? NULL : fl_duplicate(arena, text.bytes, text.length, 1);
 }
 
+json_t *json_with(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+size_t json_memory_bytes(json_t *value)
+{
+    enum { MEMBER_BYTES = 160 };
+    const char *key;
+    size_t index, bytes = json_string_length(value);
+    json_t *member;
+    json_object_foreach (value, key, member)
+        bytes += MEMBER_BYTES + strlen(key) + json_memory_bytes(member);
+    json_array_foreach (value, index, member)
+        bytes += MEMBER_BYTES + json_memory_bytes(member);
+    return bytes;
+}
+
 json_t *json_from_names(const char *const *names)
 {
     json_t *list = json_array();

@@ -20,6 +20,13 @@ void json_print(fl_buffer *out, json_t *value);
 /* The same, NUL-terminated, in `arena`. NULL, and a failed arena, when out of memory. */
 const char *json_print_in(fl_arena *arena, json_t *value);
 
+/* `object` with one more member. Takes both, and gives NULL if either is or memory runs out, so
+ * that a document is whole or missing and is checked once, when it is printed. */
+json_t *json_with(json_t *object, const char *key, json_t *value);
+
+/* About what jansson holds for `value`, which may be NULL. */
+size_t json_memory_bytes(json_t *value);
+
 /* `names` ends with NULL. */
 json_t *json_from_names(const char *const *names);
 

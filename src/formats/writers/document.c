@@ -214,5 +214,6 @@ stream *document_finish(document *self, const char *content_type, const char *fi
         return NULL;
     self->base.content_type = content_type;
     self->base.file_extension = file_extension;
+    self->base.held_bytes = self->arena.bytes + self->text.capacity + self->runs.capacity;
     return &fl_take(owned)->base;
 }
