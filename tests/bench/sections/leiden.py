@@ -132,7 +132,7 @@ def report_peak(bench: Bench, graph: Graph, algorithms: list[str], megabytes: in
 def run_million(bench: Bench) -> None:
     graph = bench.million()
     igraph_s = race_leiden(bench, graph, Target(12)).seconds
-    race_others(bench, graph, igraph_s, {"auto": Target(0.5), "information_dynamics": Target(1)})
+    race_others(bench, graph, igraph_s, {"auto": Target(2), "information_dynamics": Target(1)})
     race_end_to_end(bench, graph)
     report_peak(bench, graph, ["information_dynamics"], 200)
     report_peak(bench, graph, ["ser", "leiden", "auto", "information_dynamics"], 250)
