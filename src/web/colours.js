@@ -14,23 +14,6 @@ export const NEUTRAL = "#9aa1ab";
 /** On a map of more communities than this, colours would only be noise. */
 const MOST_COLOURED = 60;
 
-/**
- * A job does not say which attribute its truth came from. It is the one that best agrees with the
- * labels matched to the communities, and the legend names it.
- * @param {ExportedNode[]} nodes
- * @param {string[]} attributes
- * @param {Map<number, Scalar>} labels by community
- */
-function truthAttribute(nodes, attributes, labels) {
-  /** @param {string} name */
-  const agreeing = (name) =>
-    d3.sum(nodes, (node) =>
-      Number(attributeOf(node, name) === (labels.get(node.community) ?? NaN)),
-    );
-  const best = d3.greatest(attributes, agreeing);
-  return best !== undefined && agreeing(best) > 0 ? best : undefined;
-}
-
 export class Colours {
   /** The node attribute that holds the true groups. @type {string | undefined} */
   truth;
@@ -43,16 +26,14 @@ export class Colours {
   #uniform;
 
   /** @param {Result} result */
-  constructor({ communities, opened, network, graph }) {
+  constructor({ communities, opened, network, graph, job }) {
     this.#uniform = isLarge(graph) && communities.length > MOST_COLOURED;
     const rows = opened ? [...communities, opened] : communities;
     this.#communities = new Map(rows.map((row) => [row.community, row]));
-    const nodes = network?.nodes ?? [];
-    const matched = new Map(rows.map((row) => [row.community, row.truth]));
-    const truth = (this.truth = truthAttribute(nodes, graph.attributes, matched));
-    if (truth === undefined) return;
+    const truth = (this.truth = job.summary.truth_attribute ?? undefined);
+    if (truth === undefined || !network) return;
 
-    const labels = [...new Set(nodes.map((node) => attributeOf(node, truth)))].filter(
+    const labels = [...new Set(network.nodes.map((node) => attributeOf(node, truth)))].filter(
       (l) => l !== null,
     );
     if (opened) {

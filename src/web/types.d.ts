@@ -72,6 +72,7 @@ export interface Summary {
   communities: number;
   modularity: number | null;
   nmi: number | null;
+  truth_attribute: string | null;
   level?: number | null;
   critical_gain?: number | null;
 }
