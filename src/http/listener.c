@@ -4,6 +4,7 @@
 #include <faultline/memory.h>
 #include <netdb.h>
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,12 +42,22 @@ static bool is_loopback(const struct sockaddr *address)
     return host >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
 }
 
+/* Connections inherit these. The kernel would queue megabytes for each slow client, outside the
+ * memory budget and unseen by its pace. */
+static bool set_options(int socket)
+{
+    const int yes = 1, unsent_bytes = 64 << 10;
+    return setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes) == 0 &&
+           setsockopt(socket, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes, sizeof unsent_bytes) ==
+               0;
+}
+
 static bool bind_and_name(const addrinfo *wanted, listener *opened)
 {
     struct sockaddr_storage bound;
     socklen_t size = sizeof bound;
     char host[INET6_ADDRSTRLEN + 32], port[8];
-    if (setsockopt(opened->socket, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
+    if (!set_options(opened->socket) ||
         bind(opened->socket, wanted->ai_addr, wanted->ai_addrlen) != 0 ||
         listen(opened->socket, SOMAXCONN) != 0 ||
         getsockname(opened->socket, (struct sockaddr *)&bound, &size) != 0 ||

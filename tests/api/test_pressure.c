@@ -106,6 +106,14 @@ TEST(a_fast_start_does_not_pay_for_trickling)
     eventually(!transmit(link, " "));
 }
 
+TEST(a_body_that_nobody_reads_is_not_kept)
+{
+    server *api = start_server(.flags = "--max-body 1K");
+    expect(ask(api, .method = "GET", .path = "/healthz", .body = ring_edges(1000),
+               .headers = {"Transfer-Encoding: chunked"}),
+           200);
+}
+
 TEST(a_job_names_its_truth)
 {
     server *api = start_server();
@@ -131,6 +139,7 @@ int main(void)
         API_TEST(lists_leave_out_parameters_as_large_as_the_graph),
         API_TEST(events_tell_of_a_long_queue_once),
         API_TEST(a_fast_start_does_not_pay_for_trickling),
+        API_TEST(a_body_that_nobody_reads_is_not_kept),
         API_TEST(a_job_names_its_truth),
         API_TEST(a_long_wrong_value_is_quoted),
     };
