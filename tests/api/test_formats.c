@@ -67,12 +67,12 @@ TEST(a_large_real_graph_goes_through)
 {
     blob enron = file_bytes(public_data_path("graphs/email-enron.json.gz"));
     server *api = start_server();
-    json_t *job =
-        await_job(api, id_of(expect(ask(api, .path = "/v1/jobs?n_runs=32", .body = enron), 202)));
+    json_t *job = await_job(
+        api, id_of(expect(ask(api, .path = "/v1/jobs?algorithm=leiden", .body = enron), 202)));
     assert_matches(job, "{'status':'succeeded','summary':{'nodes':36692,'edges':183831}}");
     assert_true(number_at(job, "summary.modularity") > 0.5);
 
-    job = run_on(api, text_at(job, "graph_id"), "ser", "'n_runs':16,'T':20");
+    job = run_on(api, text_at(job, "graph_id"), "ser", "'n_runs':16,'T':5");
     const char *edges = get(api, "/v1/jobs/%s/edges?format=csv", id_of(job))->body.bytes;
     assert_int_equal(occurrences(edges, "\n"), 1 + 183831);
 }

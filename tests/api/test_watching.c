@@ -87,6 +87,14 @@ TEST(a_request_and_its_job_are_logged_under_one_id)
         count_rows(log, "{'event':'job','request_id':'%s','status':'succeeded'}", request_id), 1);
 }
 
+TEST(a_client_may_name_its_request)
+{
+    server *api = start_server();
+    reply *answer = ask(api, .path = "/healthz", .headers = {"X-Request-Id: trace-42"});
+    assert_string_equal(header(answer, "X-Request-Id"), "trace-42");
+    eventually(strstr(server_log(api), "trace-42"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -94,6 +102,7 @@ int main(void)
         API_TEST(events_give_the_present_and_no_replay),
         API_TEST(metrics_count_requests_and_jobs),
         API_TEST(a_request_and_its_job_are_logged_under_one_id),
+        API_TEST(a_client_may_name_its_request),
     };
     return run_api_tests(tests);
 }
