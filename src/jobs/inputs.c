@@ -67,20 +67,22 @@ static uint32_t find_node(const resolver *self, const char *id)
     return node;
 }
 
-static bool read_label(const resolver *self, const json_t *value, fl_dictionary *names,
-                       uint32_t *label)
+static bool read_label(const resolver *self, json_t *value, fl_dictionary *names, uint32_t *label)
 {
     if (json_is_null(value))
         return true;
     if (json_is_object(value) || json_is_array(value))
         return fl_fail(self->error, FL_INVALID, "invalid_label",
                        "A label must be a string, a number, a boolean or null.");
-    char spelling[32];
+    FL_AUTO(fl_buffer) spelling = {0}; /* the same for 1 and 1.0 */
     fl_scalar scalar = {FL_STRING, {json_string_value(value), json_string_length(value)}};
-    if (!json_is_string(value))
-        scalar =
-            (fl_scalar){json_is_number(value) ? FL_NUMBER : FL_BOOLEAN,
-                        {spelling, json_dumpb(value, spelling, sizeof spelling, JSON_ENCODE_ANY)}};
+    if (!json_is_string(value)) {
+        json_print(&spelling, value);
+        if (!fl_buffer_ok(&spelling, self->error))
+            return false;
+        scalar = (fl_scalar){json_is_number(value) ? FL_NUMBER : FL_BOOLEAN,
+                             {spelling.bytes, spelling.length}};
+    }
     *label = fl_dictionary_add(names, scalar, self->error);
     return *label != FL_NONE;
 }

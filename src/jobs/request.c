@@ -55,6 +55,14 @@ static bool read_algorithm(job_request *asked, fl_error *error)
     return asked->algorithm != NULL;
 }
 
+static bool takes(const fl_algorithm *algorithm, const char *name)
+{
+    const fl_param *const *spec = algorithm->params;
+    while (*spec && strcmp((*spec)->name, name) != 0)
+        spec++;
+    return *spec != NULL;
+}
+
 static bool check_key(const job_request *asked, const char *key, fl_error *error)
 {
     static const char *const known[] = {"algorithm", "params", "truth", "name",  "timeout_s",
@@ -62,14 +70,42 @@ static bool check_key(const job_request *asked, const char *key, fl_error *error
     for (size_t i = 0; known[i]; i++)
         if (strcmp(key, known[i]) == 0)
             return true;
-    fl_params params = fl_params_of(asked->algorithm->params);
-    if (fl_params_find(&params, key, error))
+    if (takes(asked->algorithm, key))
         fl_set_error(error, FL_INVALID, "unknown_key",
                      "\"%s\" is a parameter; put it inside \"params\".", key);
     else
         fl_set_unknown(error, "unknown_key", "key", key, known);
     point_at_member(error, "", key);
     return false;
+}
+
+/* A parameter of another algorithm most often means that "algorithm" was left out. */
+static bool check_owner(const job_request *asked, const char *name, fl_error *error)
+{
+    const fl_algorithm *const *owner = fl_algorithms;
+    while (*owner && !takes(*owner, name))
+        owner++;
+    fl_params own = fl_params_of(asked->algorithm->params);
+    return !*owner || fl_params_find(&own, name, error) ||
+           fl_fail(error, error->status, error->code,
+                   "%s This job's algorithm is %s; algorithm=%s takes %s.", error->message,
+                   asked->algorithm->name, (*owner)->name, name);
+}
+
+static bool check_owners(const job_request *asked, const options *query, fl_error *error)
+{
+    const char *name;
+    json_t *value;
+    json_object_foreach (asked->given_params, name, value) {
+        if (!check_owner(asked, name, error)) {
+            point_at_member(error, "/params", name);
+            return false;
+        }
+    }
+    for (size_t i = 0; i < query->given_count; i++)
+        if (!check_owner(asked, query->given[i].name, error))
+            return false;
+    return true;
 }
 
 static bool read_params(job_request *asked, options *query, fl_error *error)
@@ -80,7 +116,8 @@ static bool read_params(job_request *asked, options *query, fl_error *error)
     if (!json_is_object(asked->given_params))
         return refuse_member("params", "an object", error);
     const fl_param *const *specs = asked->algorithm->params;
-    return params_merge_query(specs, query, asked->given_params, error) &&
+    return check_owners(asked, query, error) &&
+           params_merge_query(specs, query, asked->given_params, error) &&
            params_from_json(specs, asked->given_params, "/params", &asked->params, error);
 }
 

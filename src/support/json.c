@@ -28,24 +28,43 @@ json_t *json_from_bytes(const char *bytes)
     return json_string(text);
 }
 
-/* The significant digits, from `digits` up, with which every real in `value` reads back. */
-static int digits_needed(json_t *value, int digits)
+/* jansson gives all the reals of a document one precision, which turns 4.1 into 4.0999999999999996
+ * beside a number that needs every digit. */
+static void print_real(fl_buffer *out, double value)
 {
-    const char *key;
-    size_t index;
-    json_t *member;
-    json_object_foreach (value, key, member)
-        digits = digits_needed(member, digits);
-    json_array_foreach (value, index, member)
-        digits = digits_needed(member, digits);
-
-    for (; json_is_real(value) && digits < DBL_DECIMAL_DIG; digits++) {
-        char text[32];
-        snprintf(text, sizeof text, "%.*g", digits, json_real_value(value));
-        if (strtod(text, NULL) == json_real_value(value))
+    char text[32];
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value)
             break;
     }
-    return digits;
+    fl_buffer_print(out, text);
+}
+
+static void print_object(fl_buffer *out, json_t *object)
+{
+    const char *key, *separator = "";
+    json_t *member;
+    fl_buffer_print(out, "{");
+    json_object_foreach (object, key, member) {
+        json_auto_t *name = json_string_nocheck(key);
+        fl_buffer_print(out, separator);
+        json_print(out, name);
+        fl_buffer_print(out, ":");
+        json_print(out, member);
+        separator = ",";
+    }
+    fl_buffer_print(out, "}");
+}
+
+static void print_array(fl_buffer *out, json_t *array)
+{
+    fl_buffer_print(out, "[");
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        fl_buffer_print(out, i > 0 ? "," : "");
+        json_print(out, json_array_get(array, i));
+    }
+    fl_buffer_print(out, "]");
 }
 
 static int append_token(const char *token, size_t length, void *out)
@@ -56,9 +75,13 @@ static int append_token(const char *token, size_t length, void *out)
 
 void json_print(fl_buffer *out, json_t *value)
 {
-    size_t precision = JSON_REAL_PRECISION((size_t)digits_needed(value, DBL_DIG));
-    if (json_dump_callback(value, append_token, out, JSON_COMPACT | JSON_ENCODE_ANY | precision) !=
-        0)
+    if (json_is_object(value))
+        print_object(out, value);
+    else if (json_is_array(value))
+        print_array(out, value);
+    else if (json_is_real(value))
+        print_real(out, json_real_value(value));
+    else if (json_dump_callback(value, append_token, out, JSON_ENCODE_ANY) != 0)
         out->failed = true;
 }
 

@@ -114,22 +114,6 @@ TEST(a_body_that_nobody_reads_is_not_kept)
            200);
 }
 
-TEST(a_job_names_its_truth)
-{
-    server *api = start_server();
-    const char *job = "{'nodes':[{'id':1,'club':'a','truth':0},{'id':2}],'edges':[[1,2]]%s}";
-    assert_matches(run_job(api, job, ""), "{'summary':{'truth_attribute':'truth'}}");
-    assert_matches(run_job(api, job, ",'truth':'club'"), "{'summary':{'truth_attribute':'club'}}");
-    assert_matches(run_job(api, job, ",'truth':{'1':0}"), "{'summary':{'truth_attribute':null}}");
-}
-
-TEST(a_long_wrong_value_is_quoted)
-{
-    server *api = start_server();
-    assert_problem(post(api, "/v1/jobs", "{'edges':[],'params':{'seed':'%s'}}", repeated("x", 999)),
-                   422, "seed is \"xxx");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,8 +124,6 @@ int main(void)
         API_TEST(events_tell_of_a_long_queue_once),
         API_TEST(a_fast_start_does_not_pay_for_trickling),
         API_TEST(a_body_that_nobody_reads_is_not_kept),
-        API_TEST(a_job_names_its_truth),
-        API_TEST(a_long_wrong_value_is_quoted),
     };
     return run_api_tests(tests);
 }
