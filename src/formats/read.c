@@ -154,29 +154,37 @@ static inline bool parts_words(char byte)
            (byte == '"');
 }
 
-/* No more ids, attributes and weights than this are in the text: its commas if it is JSON, and
- * otherwise its words. Counting in bytes, a block at a time, lets the loops be vectorised. */
-static uint64_t count_items(fl_text text, bool is_json)
+typedef struct {
+    uint64_t items;   /* no more ids, attributes and weights than this are in the text */
+    uint64_t members; /* of JSON objects, which cost more where they are part of an envelope */
+} census;
+
+/* Items are commas in JSON, and otherwise words. Counting in bytes, a block at a time, lets the
+ * loops be vectorised. */
+static census count_items(fl_text text, bool is_json)
 {
     enum { BLOCK = 224 };
-    uint64_t items = 1;
+    census total = {.items = 1};
     for (size_t start = 1; start < text.length; start += BLOCK) {
-        uint8_t found = 0;
+        uint8_t items = 0, members = 0;
         size_t end = FL_MIN(start + BLOCK, text.length);
-        for (size_t i = start; is_json && i < end; i++)
-            found = (uint8_t)(found + (text.bytes[i] == ','));
+        for (size_t i = start; is_json && i < end; i++) {
+            items = (uint8_t)(items + (text.bytes[i] == ','));
+            members = (uint8_t)(members + (text.bytes[i] == ':'));
+        }
         for (size_t i = start; !is_json && i < end; i++)
-            found =
-                (uint8_t)(found + (parts_words(text.bytes[i - 1]) > parts_words(text.bytes[i])));
-        items += found;
+            items =
+                (uint8_t)(items + (parts_words(text.bytes[i - 1]) > parts_words(text.bytes[i])));
+        total.items += items;
+        total.members += members;
     }
-    return items;
+    return total;
 }
 
 uint64_t read_memory_estimate(fl_text bytes, const read_options *settings)
 {
     /* Measured on the densest bodies. An ordinary one, whose ids repeat, takes a fraction. */
-    enum { FIXED = 4 << 20, PER_BYTE = 3, PER_CONVERTED_BYTE = 8, PER_ITEM = 56, PER_NODE = 56 };
+    enum { FIXED = 4 << 20, PER_BYTE = 3, PER_CONVERTED_BYTE = 8, PER_ITEM = 56, PER_MEMBER = 56 };
     FL_AUTO(fl_buffer) converted = {0};
     fl_error ignored;
     fl_text head = head_of(bytes, 8 * (size_t)HEAD_BYTES);
@@ -186,15 +194,17 @@ uint64_t read_memory_estimate(fl_text bytes, const read_options *settings)
     head = without_byte_order_mark(head);
     const format *found = format_of(head, settings, &ignored);
 
-    uint64_t items = count_items(bytes, found && found->read == read_json);
+    census counted = count_items(bytes, found && found->read == read_json);
+    uint64_t members = settings->with_envelope ? counted.members : 0;
     uint64_t declared = found && found->declared_nodes ? found->declared_nodes(head, is_whole) : 0;
     uint32_t limit = settings->builder.limits.max_nodes;
     if (declared == UNKNOWN_COUNT)
-        items += limit;
+        counted.items += limit;
     else if (declared <= limit) /* past the limit it is refused before any work */
-        items += declared;
+        counted.items += declared;
     return FIXED + (converts ? PER_CONVERTED_BYTE : PER_BYTE) * (uint64_t)bytes.length +
-           PER_ITEM * items + PER_NODE * FL_MIN(items, reader_max_envelope_values(settings));
+           PER_ITEM * counted.items +
+           PER_MEMBER * FL_MIN(members, reader_max_envelope_values(settings));
 }
 
 static bool check_text(reader *input)

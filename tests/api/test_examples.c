@@ -104,6 +104,13 @@ TEST(the_commands_of_the_api_page_work)
     assert_matches(get(api, "/v1/jobs?status=failed")->json, "{'jobs':[]}");
 }
 
+TEST(the_command_of_the_readme_works)
+{
+    const char *output = run_page(start_server(), "README.md");
+    assert_contains(output, "\"communities\":2,\"singletons\":0,\"modularity\":0.3571428571428571");
+    assert_contains(output, "{\"node\":6,\"community\":1,\"confidence\":1}]}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -114,6 +121,7 @@ int main(void)
         API_TEST(a_dashboard_needs_only_a_read_key),
         API_TEST(the_library_works_without_a_server),
         API_TEST(the_commands_of_the_api_page_work),
+        API_TEST(the_command_of_the_readme_works),
     };
     return run_api_tests(tests);
 }

@@ -1,6 +1,6 @@
 # kernel.c is built like any file for the baseline, and on x86-64 twice more for wider vectors.
 
-ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine)),)
+ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 WIDE_KERNELS := $(foreach path,avx2 avx512,$(BUILD)/src/algorithms/opinion/kernel_$(path).o)
 LIBRARY_OBJECTS += $(WIDE_KERNELS)
 
