@@ -1,16 +1,11 @@
 #include <faultline/algorithm.h>
 
 const fl_algorithm *const fl_algorithms[] = {
-    &fl_algorithm_auto,
-    &fl_algorithm_leiden,
-    &fl_algorithm_ser,
-    &fl_algorithm_rnp,
-    &fl_algorithm_rnp_dc,
-    &fl_algorithm_information_dynamics,
-    &fl_algorithm_dynamics,
-    &fl_algorithm_spectrum,
-    &fl_algorithm_evaluate,
-    NULL,
+    &fl_algorithm_auto,     &fl_algorithm_leiden,
+    &fl_algorithm_ser,      &fl_algorithm_rnp,
+    &fl_algorithm_rnp_dc,   &fl_algorithm_information_dynamics,
+    &fl_algorithm_dynamics, &fl_algorithm_spectrum,
+    &fl_algorithm_evaluate, NULL,
 };
 
 const fl_algorithm *fl_algorithm_find(const char *name, fl_error *error)
