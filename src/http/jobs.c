@@ -128,11 +128,13 @@ static bool submit(exchange *call, delivery *wanted, const job_record **job)
 
     applied.graph = taken.graph;
     applied.warnings = taken.warnings;
+    applied.wait_s = wanted->wait_s;
     if (wanted->dry_run) {
         json_t *plan = admission_dry_run(shared->stored, shared->chosen, &applied, &call->error);
         return plan && reply_json(call, MHD_HTTP_OK, plan);
     }
-    *job = admission_submit(shared->stored, shared->chosen, &applied, &call->arena, &call->error);
+    *job = admission_submit(shared->stored, shared->team, shared->chosen, &applied, &call->arena,
+                            &call->error);
     return *job != NULL;
 }
 
@@ -163,7 +165,9 @@ bool post_job(exchange *call)
 
     /* The job is stored, so whatever goes wrong from here, the client must get its id. */
     double deadline = clock_seconds() + wanted.wait_s;
-    const job_record *job = isnan(deadline) ? NULL : await_job(call, submitted->id, deadline);
+    const job_record *job = isnan(deadline) ? NULL : submitted;
+    if (job && !job_has_ended(job->status))
+        job = await_job(call, submitted->id, deadline);
     if (!job || !job_has_ended(job->status))
         return reply_job(call, MHD_HTTP_ACCEPTED, job ? job : submitted);
     if (job->status != JOB_SUCCEEDED || wanted.included.count == 0)

@@ -11,6 +11,10 @@
 /* A job that cannot take longer than this may pass long ones. */
 static const double small_job_seconds = 0.25;
 
+/* One that cannot take longer than this would spend more time in the queue than in the algorithm.
+ * If its client waits, it is computed first and then stored with its result, in one commit. */
+static const double instant_job_seconds = 0.01, instant_job_patience_s = 1;
+
 typedef struct {
     fl_columns inputs;
     fl_params params;
@@ -113,8 +117,8 @@ static fingerprint fingerprint_of(const application *applied)
     return print;
 }
 
-job_record *admission_submit(store *stored, const settings *limits, const application *applied,
-                             fl_arena *arena, fl_error *error)
+job_record *admission_submit(store *stored, workers *team, const settings *limits,
+                             const application *applied, fl_arena *arena, fl_error *error)
 {
     const job_request *asked = applied->asked;
     const char *key = applied->idempotency_key;
@@ -144,5 +148,18 @@ job_record *admission_submit(store *stored, const settings *limits, const applic
         .fingerprint = key ? print.text : NULL,
         .max_queued = (uint32_t)limits->max_queued,
     };
-    return fl_arena_ok(arena, error) ? store_submit(stored, &submission, arena, error) : NULL;
+    if (!fl_arena_ok(arena, error))
+        return NULL;
+
+    FL_AUTO(computation)
+    work = {applied->graph->graph, &planned.inputs, asked->algorithm, .params = planned.params};
+    if (planned.estimate.seconds <= instant_job_seconds &&
+        applied->wait_s >= instant_job_patience_s &&
+        submission.job.timeout_s >= instant_job_patience_s &&
+        workers_compute_here(team, &work, &submission.job, arena))
+        submission.result = &work.result.columns;
+    job_record *job = store_submit(stored, &submission, arena, error);
+    if (job && submission.result)
+        workers_record(team, job);
+    return job;
 }

@@ -1,5 +1,6 @@
 #include "jobs/attempt.h"
 
+#include "jobs/computation.h"
 #include "jobs/inputs.h"
 #include "jobs/params_json.h"
 #include "support/json.h"
@@ -15,12 +16,12 @@ typedef struct {
     pinned_graph *graph;
     reservation memory;
     fl_columns inputs;
-    fl_result result;
+    computation work;
 } workspace;
 
 static void workspace_release(workspace *space)
 {
-    fl_result_release(&space->result);
+    computation_release(&space->work);
     fl_columns_release(&space->inputs);
     reservation_release(&space->memory);
     pinned_graph_free_owned(&space->graph);
@@ -74,91 +75,24 @@ static bool load_patiently(const attempt *self, workspace *space, fl_error *erro
     return true;
 }
 
-static json_t *name_of_truth(const workspace *space)
-{
-    const uint32_t *attribute = fl_columns_values(&space->inputs, "truth.attribute");
-    if (!attribute)
-        return json_null();
-    fl_text name = fl_scalar_at(&space->graph->graph->attributes.names, *attribute).text;
-    return json_stringn(name.bytes, name.length);
-}
-
-/* NULL when out of memory. */
-static json_t *summarize(const workspace *space, const fl_agreement *agreement)
-{
-    const fl_network *network = &space->graph->graph->network;
-    const fl_result *result = &space->result;
-    const fl_quality *quality = &result->quality;
-    const fl_figure common[] = {
-        {"nodes", FL_PARAM_INTEGER, network->node_count},
-        {"edges", FL_PARAM_INTEGER, network->edge_count},
-        {"communities", FL_PARAM_INTEGER, quality->communities},
-        {"singletons", FL_PARAM_INTEGER, quality->singletons},
-        {"modularity", FL_PARAM_NUMBER, quality->modularity},
-        {"coverage", FL_PARAM_NUMBER, quality->coverage},
-        {"conductance", FL_PARAM_NUMBER, quality->conductance},
-        {"converged", FL_PARAM_BOOLEAN, result->converged},
-        {"nmi", FL_PARAM_NUMBER, agreement->nmi},
-        {"ami", FL_PARAM_NUMBER, agreement->ami},
-        {"ari", FL_PARAM_NUMBER, agreement->ari},
-    };
-    json_t *summary = json_object();
-    for (size_t i = 0; i < FL_COUNT(common) + result->figure_count; i++) {
-        fl_figure each = i < FL_COUNT(common) ? common[i] : result->figures[i - FL_COUNT(common)];
-        summary = json_with(summary, each.name,
-                            each.type == FL_PARAM_BOOLEAN ? json_boolean(each.value != 0)
-                                                          : json_from_number(each.value));
-    }
-    return json_with(summary, "truth_attribute", name_of_truth(space));
-}
-
-/* The result keeps the truth, for the tables that compare with it. */
-static bool score(workspace *space, fl_agreement *agreement, fl_error *error)
-{
-    *agreement = (fl_agreement){NAN, NAN, NAN};
-    const fl_column *truth = fl_columns_find(&space->inputs, "truth.label");
-    fl_scalars names;
-    if (!truth || !fl_columns_find_scalars(&space->inputs, "truth.names", &names))
-        return true;
-    fl_columns *kept = &space->result.columns;
-    fl_columns_borrow(kept, truth->name, truth->type, truth->rows, 1, truth->values);
-    fl_columns_borrow_scalars(kept, "truth.names", &names);
-    return fl_arena_ok(&kept->arena, error) &&
-           fl_measure_agreement(space->result.communities, truth->values, (uint32_t)truth->rows,
-                                agreement, error);
-}
-
 static bool compute(attempt *self, workspace *space, fl_arena *arena, fl_error *error)
 {
     job_record *job = self->job;
-    const fl_network *network = &space->graph->graph->network;
-    const fl_algorithm *algorithm = fl_algorithm_find(job->algorithm, error);
     json_auto_t *given = json_loads(job->params, JSON_ALLOW_NUL, NULL);
     if (!given)
         return fl_fail(error, FL_INTERNAL, "damaged_data", "The job's parameters cannot be read.");
-    fl_params params;
-    if (!algorithm || !params_from_json(algorithm->params, given, "/params", &params, error))
+    computation *work = &space->work;
+    *work = (computation){space->graph->graph, &space->inputs,
+                          .algorithm = fl_algorithm_find(job->algorithm, error)};
+    if (!work->algorithm ||
+        !params_from_json(work->algorithm->params, given, "/params", &work->params, error))
         return false;
-    inputs_attach(&space->inputs, &params);
+    inputs_attach(&space->inputs, &work->params);
 
-    double start = clock_seconds();
-    self->deadline = start + job->timeout_s;
-    fl_agreement agreement;
-    bool done =
-        fl_run(algorithm, network, &params, self->pool, &self->monitor, &space->result, error) &&
-        score(space, &agreement, error);
+    self->deadline = clock_seconds() + job->timeout_s;
+    bool done = computation_run(work, job, self->pool, &self->monitor, arena, error);
     self->deadline = 0;
-    job->compute_s = clock_seconds() - start;
-    if (!done)
-        return false;
-
-    json_auto_t *summary = summarize(space, &agreement);
-    json_auto_t *warnings = json_loads(job->warnings, 0, NULL);
-    json_auto_t *added = warnings_document(&space->result.warnings);
-    arena->failed |= json_array_extend(warnings, added) != 0;
-    job->summary = json_print_in(arena, summary);
-    job->warnings = json_print_in(arena, warnings);
-    return fl_arena_ok(arena, error);
+    return done;
 }
 
 static bool publish(const attempt *self, const fl_columns *result, fl_error *error)
@@ -177,12 +111,11 @@ static bool succeed(attempt *self, fl_arena *arena, fl_error *error)
     FL_AUTO(workspace) space = {0};
     if (!load_patiently(self, &space, error) || !compute(self, &space, arena, error))
         return false;
-    self->job->status = JOB_SUCCEEDED;
 
     /* The scratch is free by now, and whoever waits for the job needs room for its tables. */
-    uint64_t kept = space.result.columns.arena.bytes + space.inputs.arena.bytes;
+    uint64_t kept = space.work.result.columns.arena.bytes + space.inputs.arena.bytes;
     store_reserve(self->stored, FL_MIN(kept, space.memory.bytes), &space.memory, error);
-    return publish(self, &space.result.columns, error);
+    return publish(self, &space.work.result.columns, error);
 }
 
 static bool fail(attempt *self, fl_arena *arena, fl_error *error)

@@ -17,6 +17,8 @@
 #include "support/log.h"
 #include "support/telemetry.h"
 
+#include <semaphore.h>
+
 static const double supervision_interval_s = 0.2, claim_interval_s = 0.5, shutdown_grace_s = 1;
 
 typedef struct {
@@ -31,6 +33,7 @@ struct workers {
     fl_pool *pool;
     unsigned size;
     tally finished;
+    sem_t turns_for_callers;
 
     pthread_mutex_t first_in_line; /* held while waiting for a job */
     watcher queue_watcher;
@@ -84,6 +87,18 @@ static bool begin(worker *self, attempt *next, fl_arena *arena)
     return next->job != NULL;
 }
 
+void workers_record(workers *self, const job_record *job)
+{
+    const char *status = job_status_names[job->status];
+    tally_add(&self->finished, job->compute_s, "algorithm=\"%s\",status=\"%s\"", job->algorithm,
+              status);
+    log_event("info", "job",
+              json_pack("{s:s, s:s?, s:s, s:s, s:s, s:o, s:o*}", "job_id", job->id, "request_id",
+                        job->request_id, "algorithm", job->algorithm, "graph_id", job->graph_id,
+                        "status", status, "compute_s", json_from_seconds(job->compute_s), "error",
+                        job->problem ? json_loads(job->problem, 0, NULL) : NULL));
+}
+
 static void finish(worker *self, const job_record *job)
 {
     workers *team = self->team;
@@ -95,15 +110,7 @@ static void finish(worker *self, const job_record *job)
         pthread_cond_broadcast(&team->state_changed);
     pthread_mutex_unlock(&team->lock);
     watcher_wake(&team->queue_watcher);
-
-    const char *status = job_status_names[job->status];
-    tally_add(&team->finished, job->compute_s, "algorithm=\"%s\",status=\"%s\"", job->algorithm,
-              status);
-    log_event("info", "job",
-              json_pack("{s:s, s:s?, s:s, s:s, s:s, s:o, s:o*}", "job_id", job->id, "request_id",
-                        job->request_id, "algorithm", job->algorithm, "graph_id", job->graph_id,
-                        "status", status, "compute_s", json_from_seconds(job->compute_s), "error",
-                        job->problem ? json_loads(job->problem, 0, NULL) : NULL));
+    workers_record(team, job);
 }
 
 static void *work(void *argument)
@@ -186,6 +193,7 @@ workers *workers_start(store *stored, watch_list *changes, const settings *chose
         .state_changed = PTHREAD_COND_INITIALIZER,
         .arena = arena,
     };
+    sem_init(&team->turns_for_callers, 0, team->size);
     if (team->size == 0)
         return fl_take(team);
     team->members = fl_new(&team->arena, worker, team->size + 1);
@@ -223,8 +231,23 @@ void workers_free(workers *self)
     workers_stop(self);
     watcher_release(&self->queue_watcher);
     fl_pool_free(self->pool);
+    sem_destroy(&self->turns_for_callers);
     tally_release(&self->finished);
     fl_arena_release(&self->arena);
+}
+
+bool workers_compute_here(workers *self, computation *work, job_record *job, fl_arena *arena)
+{
+    fl_error error;
+    FL_AUTO(reservation) memory = {0};
+    if (self->size == 0 ||
+        !store_reserve(self->stored, job->memory_bytes - work->graph->arena.bytes, &memory,
+                       &error) ||
+        sem_wait(&self->turns_for_callers) != 0)
+        return false;
+    bool done = computation_run(work, job, self->pool, NULL, arena, &error);
+    sem_post(&self->turns_for_callers);
+    return done;
 }
 
 void workers_print_metrics(workers *self, fl_buffer *out)

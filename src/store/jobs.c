@@ -166,26 +166,36 @@ bool store_find_submitted(store *self, const char *idempotency_key, const char *
     return !db.failed;
 }
 
+/* `data` is the job's result if it has one, and else its inputs. */
 static void insert_job(session *db, const job_submission *submission, const store_id *id,
-                       const staged_storage *inputs)
+                       const staged_storage *data)
 {
     const job_record *job = &submission->job;
-    bool keyed = submission->idempotency_key != NULL;
-    store_id key = id_of_text(keyed ? submission->idempotency_key : "");
-    store_id request = id_of_text(keyed ? submission->fingerprint : "");
+    bool keyed = submission->idempotency_key != NULL, done = submission->result != NULL;
+    store_id key = keyed ? id_of_text(submission->idempotency_key) : (store_id){0};
+    store_id request = keyed ? id_of_text(submission->fingerprint) : (store_id){0};
+    sql_value none = sql_text(NULL);
     if (!sql_change(
             db,
             "INSERT INTO jobs (id, graph_id, small, memory_bytes, timeout_s, input_storage, "
             "idempotency_key, fingerprint, request_id, name, algorithm, params, warnings, "
-            "created_at, updated_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, "
-            "$12, $13, store_now(), store_now()) ON CONFLICT DO NOTHING",
+            "status, result_storage, summary, compute_s, progress, "
+            "created_at, started_at, finished_at, updated_at) "
+            "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, "
+            "$18, "
+            "store_now() - $19, (store_now() - $19) * $18, store_now() * $18, store_now()) "
+            "ON CONFLICT DO NOTHING",
             sql_text(id->text), sql_text(submission->graph->id), sql_integer(job->small),
-            sql_integer((int64_t)job->memory_bytes), sql_real(job->timeout_s), storage_id(inputs),
-            sql_text(keyed ? key.text : NULL), sql_text(keyed ? request.text : NULL),
-            sql_text(job->request_id), sql_text(job->name), sql_text(job->algorithm),
-            sql_text(job->params), sql_text(job->warnings)))
+            sql_integer((int64_t)job->memory_bytes), sql_real(job->timeout_s),
+            done ? none : storage_id(data), keyed ? sql_text(key.text) : none,
+            keyed ? sql_text(request.text) : none, sql_text(job->request_id), sql_text(job->name),
+            sql_text(job->algorithm), sql_text(job->params), sql_text(job->warnings),
+            sql_text(job_status_names[done ? JOB_SUCCEEDED : JOB_QUEUED]),
+            done ? storage_id(data) : none, sql_text(job->summary),
+            sql_real(done ? job->compute_s : 0), sql_integer(done),
+            sql_seconds(done ? job->compute_s : 0)))
         (void)session_fail(db, FL_CONFLICT, "idempotency_key_reused", "The key was just taken.");
-    storage_attach(db, inputs);
+    storage_attach(db, data);
 
     const sql_value *row = sql_query(db, "SELECT " COUNT_JOBS("queued"));
     if (row && row[0].integer > submission->max_queued)
@@ -198,20 +208,20 @@ static job_record *try_to_submit(store *self, const job_submission *submission, 
                                  fl_error *error)
 {
     FL_AUTO(staged_graph) graph = {0};
-    FL_AUTO(staged_storage) inputs = {0};
+    FL_AUTO(staged_storage) data = {0};
+    const fl_columns *columns = submission->result ? submission->result : submission->inputs;
     if (submission->graph_is_inline && !graph_stage(self, submission->graph, &graph, error))
         return NULL;
-    if (submission->inputs && submission->inputs->count > 0 &&
-        !storage_stage(self->pool, submission->inputs, &inputs, error))
+    if (columns && columns->count > 0 && !storage_stage(self->pool, columns, &data, error))
         return NULL;
 
     store_id id = id_random();
-    write_plan plan = {.growth = ROW_BYTES + strlen(submission->job.params) + inputs.tail.length +
+    write_plan plan = {.growth = ROW_BYTES + strlen(submission->job.params) + data.tail.length +
                                  graph_growth(&graph)};
     FL_AUTO(session) db = session_write(self->pool, plan, error);
     if (!graph_insert(&db, &graph))
         graph_hold(&db, submission->graph->id);
-    insert_job(&db, submission, &id, &inputs);
+    insert_job(&db, submission, &id, &data);
     job_record *job = job_select(&db, id.text, arena);
     return session_commit(&db) ? job : NULL;
 }
@@ -230,8 +240,8 @@ job_record *store_submit(store *self, const job_submission *submission, fl_arena
         job = try_to_submit(self, submission, arena, error);
     } while (!job && (error->status == FL_CONFLICT ||
                       (error->status == FL_NOT_FOUND && submission->graph_is_inline)));
-    if (job)
-        store_announce(self, job->id, false);
+    if (job) /* a job that arrives finished is news for events alone */
+        store_announce(self, job->id, submission->result != NULL);
     return job;
 }
 

@@ -24,8 +24,8 @@ typedef struct {
     double retention_s;    /* 0 keeps everything */
 
     /* Called from any thread, with no lock held, after a job was added, changed or deleted by any
-     * server. `progress_only` says that its status stayed. A NULL id means that any job may have
-     * changed. */
+     * server. `progress_only` says that no wait ends and no work came. A NULL id means that any job
+     * may have changed. */
     void (*on_change)(void *listener, const char *job_id, bool progress_only);
     void *listener;
 } store_config;
@@ -149,6 +149,7 @@ typedef struct {
     const pinned_graph *graph;
     bool graph_is_inline;     /* save it along with the job if it is not stored yet */
     const fl_columns *inputs; /* per-node data that the run needs; may be empty */
+    const fl_columns *result; /* NULL, unless `job` has succeeded already */
     const char *idempotency_key, *fingerprint; /* both or neither */
     uint32_t max_queued;
 } job_submission;

@@ -170,12 +170,28 @@ TEST(a_shutdown_answers_those_who_wait)
         assert_contains(receive_until(waiting[i], NULL), id);
 }
 
+TEST(a_job_that_skips_the_queue_is_as_durable_and_gives_the_same_tables)
+{
+    server *api = start_server();
+    const char *body = text("{'graph_id':'%s','algorithm':'ser'}", add_sample(api, "karate"));
+    json_t *queued = await_job(api, submit_job(api, "%s", body));
+    json_t *instant = expect(post(api, "/v1/jobs?wait=30&include=", "%s", body), 200);
+    assert_true(number_at(queued, "timings.queued_s") > 0);
+    assert_true(number_at(instant, "timings.queued_s") == 0);
+
+    kill_server(api);
+    restart_server(api);
+    assert_same_json(at(get_job(api, id_of(instant)), "summary"), at(queued, "summary"));
+    assert_string_equal(all_tables(api, instant), all_tables(api, queued));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         API_TEST(nothing_acknowledged_is_lost_to_fifty_kills),
         API_TEST(a_job_fails_after_five_crashes_and_a_shutdown_costs_none),
         API_TEST(a_shutdown_answers_those_who_wait),
+        API_TEST(a_job_that_skips_the_queue_is_as_durable_and_gives_the_same_tables),
     };
     return run_api_tests(tests);
 }
