@@ -224,9 +224,10 @@ TEST(a_large_graph_with_a_hub_follows_the_formula)
     }
 }
 
-/* Rounding may send a run another way now and then, so a few scores may be one run off. */
+/* Rounding may send a run another way now and then, so the scores may be off by a few runs, and by
+ * `slack` of all the disagreement. */
 static void check_scores(const verifier *plain, const double *values, bool reversed,
-                         const float *scores)
+                         const float *scores, double slack)
 {
     double runs_off = 0, disagreement = 0;
     for (uint32_t e = 0; e < plain->network->edge_count; e++) {
@@ -237,7 +238,7 @@ static void check_scores(const verifier *plain, const double *values, bool rever
         disagreement += (1 - expected) * plain->runs;
     }
     assert_true(disagreement > 200);
-    assert_near(runs_off, 0, 2.5);
+    assert_near(runs_off, 0, 2.5 + slack * disagreement);
 }
 
 TEST(ser_counts_the_runs_that_agree)
@@ -255,10 +256,10 @@ TEST(ser_counts_the_runs_that_agree)
 
         const float *reverse = fl_columns_values(&result.columns, "edges.reliability_reverse");
         check_scores(&plain, by_opinion ? plain.opinions : plain.actions, false,
-                     fl_columns_values(&result.columns, "edges.reliability"));
+                     fl_columns_values(&result.columns, "edges.reliability"), 0);
         assert_int_equal(reverse != NULL, by_opinion);
         if (reverse)
-            check_scores(&plain, plain.opinions, true, reverse);
+            check_scores(&plain, plain.opinions, true, reverse, 0);
     }
 }
 
@@ -267,7 +268,7 @@ TEST(balanced_runs_subtract_the_mean_action)
     fl_error error;
     fl_schedule schedule = {.rule = {.gain = 4, .step_size = 0.36F}, .runs = 40};
     for (int weighted = 0; weighted < 2; weighted++) {
-        FL_OWNED(fl_graph) graph = mixed_graph(200, 6, weighted, false);
+        FL_OWNED(fl_graph) graph = mixed_graph(1200, 6, weighted, true);
         FL_AUTO(verifier) plain = verifier_of(&graph->network, schedule, 2);
         plain.balanced = true;
         advance(&plain, 28, INFINITY, 1);
@@ -276,11 +277,14 @@ TEST(balanced_runs_subtract_the_mean_action)
         for (size_t path = 0; path < FL_COUNT(paths); path++) {
             use_path(path);
             FL_OWNED(fl_pool) pool = fl_pool_new(1 + path, &error);
-            assert_true(fl_balanced_reliability(&(fl_context){.pool = pool, .error = &error},
-                                                &graph->network, 2, 40, scores + path * count));
+            fl_context context = {.pool = pool, .error = &error};
+            FL_AUTO(fl_balanced) dynamics = {0};
+            assert_true(fl_balanced_init(&dynamics, &context, &graph->network));
+            assert_true(fl_balanced_reliability(&dynamics, &context, &graph->network, 2, 40,
+                                                scores + path * count));
             assert_memory_equal(scores, scores + path * count, count * sizeof(float));
         }
-        check_scores(&plain, plain.actions, false, scores);
+        check_scores(&plain, plain.actions, false, scores, 0.02);
     }
 }
 

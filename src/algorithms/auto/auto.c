@@ -36,7 +36,7 @@ static fl_estimate estimate(const fl_network *network, const fl_params *params, 
     double runs = fl_params_get(params, "n_runs");
     double result = 8 * nodes + 4 * edges + fl_levels_bytes(network);
     double weights = (network->weights ? 52 : 28) * edges + 24 * nodes;
-    double dynamics = fl_reweigh_bytes(network, (uint32_t)runs, threads);
+    double dynamics = fl_reweigh_bytes(network, threads);
     double search =
         fl_optimizer_bytes(network, threads) + fl_solution_bytes(network, params) + 56 * nodes;
     return (fl_estimate){

@@ -31,16 +31,18 @@ static bool run_rounds(const fl_context *context, const fl_network *network, uin
     double share = runs / (runs + (MAX_ROUNDS - 1.0) * LATER_RUNS);
     fl_context first = fl_phase(context, 0, share), later = fl_phase(context, share, 1);
     FL_AUTO(fl_arena) scratch = {0};
+    FL_AUTO(fl_balanced) dynamics = {0};
     float *scores = fl_new(&scratch, float, network->edge_count);
-    if (!fl_arena_ok(&scratch, context->error) ||
-        !fl_balanced_reliability(&first, network, 0, runs, reliability))
+    if (!fl_arena_ok(&scratch, context->error) || !fl_balanced_init(&dynamics, &first, network) ||
+        !fl_balanced_reliability(&dynamics, &first, network, 0, runs, reliability))
         return false;
     double sharpness = apply_scores(network, reliability, overlay->weights);
     for (uint32_t round = 1; round < MAX_ROUNDS && sharpness < SHARP_ENOUGH; round++) {
         fl_context phase =
             fl_phase(&later, (round - 1) / (MAX_ROUNDS - 1.0), round / (MAX_ROUNDS - 1.0));
         fl_overlay_link(overlay);
-        if (!fl_balanced_reliability(&phase, &overlay->network, round, LATER_RUNS, scores))
+        if (!fl_balanced_reliability(&dynamics, &phase, &overlay->network, round, LATER_RUNS,
+                                     scores))
             return false;
         sharpness = apply_scores(network, scores, overlay->weights);
     }
@@ -103,9 +105,9 @@ bool fl_reweigh_by_dynamics(const fl_context *context, const fl_parts *parts, ui
     return true;
 }
 
-double fl_reweigh_bytes(const fl_network *network, uint32_t runs, unsigned threads)
+double fl_reweigh_bytes(const fl_network *network, unsigned threads)
 {
     double copy_of_part = (network->weights ? 68.0 : 44.0) * network->edge_count;
-    return fl_balanced_bytes(network, FL_MAX(runs, LATER_RUNS), threads) + copy_of_part +
-           4.0 * network->edge_count + 20.0 * network->node_count;
+    return fl_balanced_bytes(network, threads) + copy_of_part + 4.0 * network->edge_count +
+           20.0 * network->node_count;
 }

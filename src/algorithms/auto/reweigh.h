@@ -10,6 +10,6 @@ bool fl_reweigh_by_dynamics(const fl_context *context, const fl_parts *parts, ui
                             float *reliability, fl_network *reweighted, fl_arena *arena);
 
 /* The most that it needs besides its results. */
-double fl_reweigh_bytes(const fl_network *network, uint32_t runs, unsigned threads);
+double fl_reweigh_bytes(const fl_network *network, unsigned threads);
 
 #endif

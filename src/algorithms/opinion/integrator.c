@@ -35,7 +35,8 @@ const fl_kernel *fl_choose_kernel(void)
     bool baseline_only = cap && strcmp(cap, "baseline") == 0;
     bool avx2_at_most = cap && strcmp(cap, "avx2") == 0;
     if (!baseline_only && __builtin_cpu_supports("avx2")) {
-        bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
+        bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+                      __builtin_cpu_supports("avx512bw");
         return avx512 && !avx2_at_most ? &fl_kernel_avx512 : &fl_kernel_avx2;
     }
 #endif

@@ -10,21 +10,13 @@
  */
 #include "algorithms/opinion/line.h"
 #include "algorithms/opinion/node_set.h"
-#include "core/random.h"
-
-#ifndef KERNEL
-#define KERNEL fl_kernel_baseline
-#endif
 
 enum {
     SPARSE_BELOW = 40, /* percent of the arcs carry a changed action */
     DENSE_ABOVE = 60,
-    SAMPLES = 128,        /* of nodes, from which a dense step guesses that percentage */
-    HUB_DEGREE = 4096,    /* in a longer sum, rounding would swallow small differences */
-    CACHED_NODES = 40000, /* with more, it pays to ask for lines ahead of their use */
+    SAMPLES = 128,     /* of nodes, from which a dense step guesses that percentage */
+    HUB_DEGREE = 4096, /* in a longer sum, rounding would swallow small differences */
 };
-
-#define PREFETCH(address) __builtin_prefetch(address, 0, 2)
 
 /* What a step reads, copied to where the compiler can see that no store changes it. */
 typedef struct {
@@ -91,14 +83,14 @@ INLINE line sum_row(const view *v, size_t place)
 
 /* The Euler step of one node. Gives its new action, and returns its strongest pulls, which are 0 if
  * it rests. Resting also keeps opinions from decaying into slow denormal numbers. */
-INLINE vector move(const view *v, size_t place, const line *sum, const line *mean, line *action)
+INLINE vector move(const view *v, size_t place, const line *sum, line *action)
 {
     line opinion;
     vector strongest = {0};
     float scale = v->scales[place];
     EACH_PART (p) {
         vector before = v->opinions[place].part[p];
-        vector pull = scale * sum->part[p] - mean->part[p] - before;
+        vector pull = scale * sum->part[p] - before;
         vector coarse =
             where(magnitude(before) > v->rule.responsive, splat(v->rule.coarse_tolerance));
         integers moves = magnitude(pull) > maximum(coarse, splat(v->rule.fine_tolerance));
@@ -112,12 +104,12 @@ INLINE vector move(const view *v, size_t place, const line *sum, const line *mea
 }
 
 /* Returns about how many arcs carry a changed action, as does sparse_step(). */
-INLINE size_t dense_step(fl_batch *batch, const view *v, const line *mean)
+INLINE size_t dense_step(fl_batch *batch, const view *v)
 {
     vector strongest = {0};
     for (size_t place = 0; place < v->node_count; place++) {
         line sum = sum_row(v, place), action;
-        strongest = maximum(strongest, move(v, place, &sum, mean, &action));
+        strongest = maximum(strongest, move(v, place, &sum, &action));
         store(&v->spare[place], &action);
     }
     batch->actions = (fl_lanes *)v->spare;
@@ -134,7 +126,7 @@ INLINE size_t dense_step(fl_batch *batch, const view *v, const line *mean)
 }
 
 /* Nodes that do not move fall asleep. Actions stay as they were, since all nodes step together. */
-INLINE void move_awake(fl_batch *batch, const view *v, const line *mean)
+INLINE void move_awake(fl_batch *batch, const view *v)
 {
     uint64_t *awake = batch->awake, any_awake = 0;
     uint32_t *changed = batch->changed, changed_count = 0;
@@ -148,7 +140,7 @@ INLINE void move_awake(fl_batch *batch, const view *v, const line *mean)
             line shown =
                 v->prefetches ? action_of(&v->rule, &v->opinions[place]) : v->actions[place];
             line action;
-            vector pulls = move(v, place, &v->spare[place], mean, &action);
+            vector pulls = move(v, place, &v->spare[place], &action);
             still_awake |= (uint64_t)any_positive(pulls) << place % 64;
             changed[changed_count] = place;
             changed_count += any_positive(widest_gaps(&action, &shown));
@@ -186,11 +178,9 @@ INLINE void prefetch_publications(const view *v, const uint32_t *coming)
         PREFETCH(&v->spare[v->neighbors[arc]]);
 }
 
-INLINE size_t sparse_step(fl_batch *batch, const view *v, const line *mean)
+INLINE size_t sparse_step(fl_batch *batch, const view *v)
 {
-    if (v->rule.masses) /* the mean action pulls at everyone */
-        fl_set_fill(batch->awake, v->node_count);
-    move_awake(batch, v, mean);
+    move_awake(batch, v);
     size_t arcs = 0, count = batch->changed_count;
     for (size_t i = 0; i < count; i++) {
         if (v->prefetches && i + 16 < count)
@@ -207,14 +197,10 @@ INLINE void step_as(fl_batch *batch, bool weighted, bool prefetches)
     view v = view_of(batch);
     v.weighted = weighted;
     v.prefetches = prefetches;
-    line mean = {0};
-    for (size_t place = 0; v.rule.masses && place < v.node_count; place++)
-        add_times(&mean, v.rule.masses[place], &v.actions[place]);
-
     size_t all_arcs = batch->walk->arc_count;
     if (batch->sparse) {
-        batch->sparse = 100 * sparse_step(batch, &v, &mean) <= DENSE_ABOVE * all_arcs;
-    } else if (100 * dense_step(batch, &v, &mean) < SPARSE_BELOW * all_arcs) {
+        batch->sparse = 100 * sparse_step(batch, &v) <= DENSE_ABOVE * all_arcs;
+    } else if (100 * dense_step(batch, &v) < SPARSE_BELOW * all_arcs) {
         v.actions = (line *)batch->actions;
         for (size_t place = 0; place < v.node_count; place++) {
             line sum = sum_row(&v, place);
@@ -244,23 +230,16 @@ static void refresh(fl_batch *batch, const uint32_t *places, uint32_t count)
     }
 }
 
-/* Each opinion is a 32-bit hash of its run's number, keyed by the stream and the node. */
 static void draw(fl_batch *batch, uint64_t stream, uint32_t first_run)
 {
     view v = view_of(batch);
-    words counters[PARTS];
+    words runs[PARTS];
     for (uint32_t lane = 0; lane < FL_LANES; lane++)
-        counters[lane / WIDTH][lane % WIDTH] =
-            (first_run + FL_MIN(lane, batch->run_count - 1)) * 0x9e3779b9U;
+        runs[lane / WIDTH][lane % WIDTH] = first_run + FL_MIN(lane, batch->run_count - 1);
     for (size_t place = 0; place < v.node_count; place++) {
-        uint64_t key = fl_mix(stream ^ batch->walk->keys[place]);
-        EACH_PART (p) {
-            words bits = counters[p] + (uint32_t)key;
-            bits = (bits ^ bits >> 16) * 0x85ebca6bU;
-            bits = (bits ^ bits >> 13 ^ (uint32_t)(key >> 32)) * 0xc2b2ae35U;
-            integers odd = (integers)bits >> 7 | 1;
-            v.opinions[place].part[p] = __builtin_convertvector(odd, vector) * 0x1p-24F;
-        }
+        uint64_t key = batch->walk->keys[place];
+        EACH_PART (p)
+            v.opinions[place].part[p] = random_opinions(stream, key, runs[p]);
     }
 }
 
@@ -328,7 +307,7 @@ static uint32_t find_tense_arcs(const fl_batch *batch, uint32_t place, fl_tensio
     return count;
 }
 
-const fl_kernel KERNEL = {
+const fl_kernel FOR_THESE_VECTORS(fl_kernel) = {
     .draw = draw,
     .begin = begin,
     .step = step,
@@ -336,4 +315,5 @@ const fl_kernel KERNEL = {
     .count_agreement = count_agreement,
     .widest_gap = widest_gap,
     .find_tense_arcs = find_tense_arcs,
+    .narrow = &FOR_THESE_VECTORS(fl_narrow),
 };

@@ -5,7 +5,7 @@
 #ifndef OPINION_KERNEL_H
 #define OPINION_KERNEL_H
 
-#include "algorithms/opinion/walk.h"
+#include "algorithms/opinion/narrow.h"
 
 enum { FL_LANES = 16 };
 
@@ -22,7 +22,6 @@ typedef struct {
     /* An opinion rests while |P s − x| is within a tolerance: the fine one if |x| is within
      * `responsive`, where the action would follow, and else the coarse one. */
     float responsive, fine_tolerance, coarse_tolerance;
-    const float *masses; /* by place; if not NULL, the actions' mean by these is taken from P s */
 } fl_step_rule;
 
 /* Up to FL_LANES runs that step together. Spare lanes repeat the last run. */
@@ -66,6 +65,8 @@ typedef struct {
     /* Lists the tense arcs of a row, and returns how many there are. */
     uint32_t (*find_tense_arcs)(const fl_batch *batch, uint32_t place, fl_tension tension,
                                 uint32_t *arcs);
+
+    const fl_narrow_kernel *narrow; /* for the same vectors */
 } fl_kernel;
 
 /* The last two exist on x86-64 only. */

@@ -4,8 +4,14 @@
 
 #include "algorithms/opinion/kernel.h"
 #include "algorithms/opinion/vector.h"
+#include "core/random.h"
 
-enum { PARTS = FL_LANES / WIDTH };
+enum {
+    PARTS = FL_LANES / WIDTH,
+    CACHED_NODES = 40000, /* with more, it pays to ask for lines ahead of their use */
+};
+
+#define PREFETCH(address) __builtin_prefetch(address, 0, 2)
 
 /* An fl_lanes, seen as vectors. Going part by part keeps it in registers. */
 typedef struct {
@@ -54,6 +60,16 @@ INLINE vector widest_gaps(const line *a, const line *b)
 INLINE bool any_positive(vector values)
 {
     return below(splat(0), values) != 0;
+}
+
+/* Each opinion is a 32-bit hash of its run's number, keyed by the stream and the node. */
+INLINE vector random_opinions(uint64_t stream, uint64_t node_key, words runs)
+{
+    uint64_t key = fl_mix(stream ^ node_key);
+    words bits = runs * 0x9e3779b9U + (uint32_t)key;
+    bits = (bits ^ bits >> 16) * 0x85ebca6bU;
+    bits = (bits ^ bits >> 13 ^ (uint32_t)(key >> 32)) * 0xc2b2ae35U;
+    return __builtin_convertvector((integers)bits >> 7 | 1, vector) * 0x1p-24F;
 }
 
 /* Lambert's continued fraction gives tanh(z/2) as p/q, and doubling that gives tanh z to 3e-7. */

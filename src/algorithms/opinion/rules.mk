@@ -1,14 +1,15 @@
-# kernel.c is built like any file for the baseline, and on x86-64 twice more for wider vectors.
+# The kernels are built like any file for the baseline, and on x86-64 twice more for wider vectors.
 
 ifneq ($(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
-WIDE_KERNELS := $(foreach path,avx2 avx512,$(BUILD)/src/algorithms/opinion/kernel_$(path).o)
-LIBRARY_OBJECTS += $(WIDE_KERNELS)
-
 KERNEL_FLAGS_avx2 := -mavx2
-KERNEL_FLAGS_avx512 := -mavx512f -mavx512dq
+KERNEL_FLAGS_avx512 := -mavx512f -mavx512dq -mavx512bw
 
-$(WIDE_KERNELS): $(BUILD)/src/algorithms/opinion/kernel_%.o: src/algorithms/opinion/kernel.c
-	@mkdir -p $(@D)
-	@echo "  CC  $< ($*)"
-	@$(COMPILE) $(KERNEL_FLAGS_$*) -DKERNEL=fl_kernel_$* -c $< -o $@
+define WIDE_KERNELS
+LIBRARY_OBJECTS += $(foreach name,kernel narrow,$(BUILD)/src/algorithms/opinion/$(name)_$(1).o)
+$(BUILD)/src/algorithms/opinion/%_$(1).o: src/algorithms/opinion/%.c
+	@mkdir -p $$(@D)
+	@echo "  CC  $$< ($(1))"
+	@$$(COMPILE) $(KERNEL_FLAGS_$(1)) -DVECTORS=$(1) -c $$< -o $$@
+endef
+$(foreach path,avx2 avx512,$(eval $(call WIDE_KERNELS,$(path))))
 endif

@@ -9,12 +9,14 @@
 
 #include <stdint.h>
 
-#if defined(__AVX512F__)
+#if defined(__AVX512BW__)
 #define WIDTH 16
 #define X86(operation) _mm512_##operation##_ps
+#define X86_SHORTS(operation, a, b) (shorts) _mm512_##operation##_epi16((__m512i)(a), (__m512i)(b))
 #elif defined(__AVX2__)
 #define WIDTH 8
 #define X86(operation) _mm256_##operation##_ps
+#define X86_SHORTS(operation, a, b) (shorts) _mm256_##operation##_epi16((__m256i)(a), (__m256i)(b))
 #elif defined(__SSE2__)
 #define WIDTH 4
 #define X86(operation) _mm_##operation##_ps
@@ -26,11 +28,20 @@
 #include <immintrin.h>
 #endif
 
+/* The build names each further compilation, and what that exports is named after it. */
+#ifndef VECTORS
+#define VECTORS baseline
+#endif
+#define JOINED(name, vectors) name##_##vectors
+#define EXPANDED(name, vectors) JOINED(name, vectors)
+#define FOR_THESE_VECTORS(name) EXPANDED(name, VECTORS)
+
 #define INLINE static inline __attribute__((always_inline))
 
 typedef float vector __attribute__((vector_size(4 * WIDTH), may_alias));
 typedef int32_t integers __attribute__((vector_size(4 * WIDTH))); /* a comparison gives 0 or -1 */
 typedef uint32_t words __attribute__((vector_size(4 * WIDTH)));
+typedef int16_t shorts __attribute__((vector_size(4 * WIDTH), may_alias));
 
 INLINE vector splat(float value)
 {
@@ -93,6 +104,49 @@ INLINE float largest(vector values)
     for (int i = 1; i < WIDTH; i++)
         result = values[i] > result ? values[i] : result;
     return result;
+#endif
+}
+
+/* values × fraction / 2^15, rounded. */
+INLINE shorts fraction_of(shorts values, int16_t fraction)
+{
+#ifdef X86_SHORTS
+    return X86_SHORTS(mulhrs, values, fraction + (shorts){0});
+#elif defined(X86)
+    __m128i factors = _mm_set1_epi16(fraction);
+    __m128i top_of_low = _mm_srli_epi16(_mm_mullo_epi16((__m128i)values, factors), 14);
+    shorts high = (shorts)_mm_mulhi_epi16((__m128i)values, factors);
+    return high + high + (shorts)_mm_avg_epu16(top_of_low, _mm_setzero_si128());
+#else
+    for (int i = 0; i < 2 * WIDTH; i++)
+        values[i] = (int16_t)((values[i] * fraction + (1 << 14)) >> 15);
+    return values;
+#endif
+}
+
+/* To within ±bound. */
+INLINE shorts clamp_shorts(shorts values, int16_t bound)
+{
+    shorts high = bound + (shorts){0};
+#ifdef X86_SHORTS
+    return X86_SHORTS(min, X86_SHORTS(max, values, -high), high);
+#else
+    shorts over = values > high, under = values < -high;
+    return (over & high) | (under & -high) | (~(over | under) & values);
+#endif
+}
+
+INLINE unsigned count_true(shorts conditions)
+{
+#if WIDTH == 16
+    return (unsigned)__builtin_popcount(_mm512_movepi16_mask((__m512i)conditions));
+#elif WIDTH == 8
+    return (unsigned)__builtin_popcount((unsigned)_mm256_movemask_epi8((__m256i)conditions)) / 2;
+#else
+    unsigned count = 0;
+    for (int i = 0; i < 2 * WIDTH; i++)
+        count += conditions[i] != 0;
+    return count;
 #endif
 }
 

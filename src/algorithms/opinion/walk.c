@@ -3,9 +3,6 @@
 
 enum { ROWS_PER_TASK = 8192 };
 
-/* Keeps the inverse of a row's strength finite. */
-#define LIGHTEST_WEIGHT 1e-300
-
 typedef struct {
     const fl_context *context;
     fl_walk *walk;
@@ -28,7 +25,7 @@ static void set_arc(fl_walk *walk, uint32_t arc, uint32_t neighbor, double weigh
 {
     walk->neighbors[arc] = neighbor;
     if (walk->weights)
-        walk->weights[arc] = FL_MAX(weight, LIGHTEST_WEIGHT);
+        walk->weights[arc] = FL_MAX(weight, FL_LIGHTEST_WEIGHT);
     if (walk->edges)
         walk->edges[arc] = edge;
 }

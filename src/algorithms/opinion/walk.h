@@ -9,6 +9,9 @@
 #include <faultline/context.h>
 #include <faultline/network.h>
 
+/* Keeps the inverse of a row's strength finite. */
+#define FL_LIGHTEST_WEIGHT 1e-300
+
 typedef struct {
     uint32_t begin, end;
     double inverse_strength; /* 0 for an empty row */
