@@ -67,6 +67,7 @@ bool fl_integrator_init(fl_integrator *integrator, const fl_context *context,
     for (uint32_t i = 0; i < integrator->batch_count; i++)
         integrator->batches[i] = (fl_batch){
             .walk = &integrator->walk,
+            .pool = context->pool,
             .opinions = fl_new(arena, fl_lanes, network->node_count),
             .actions = fl_new(arena, fl_lanes, network->node_count),
             .spare = fl_new(arena, fl_lanes, network->node_count),

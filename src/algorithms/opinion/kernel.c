@@ -14,8 +14,8 @@
 enum {
     SPARSE_BELOW = 40, /* percent of the arcs carry a changed action */
     DENSE_ABOVE = 60,
-    SAMPLES = 128,     /* of nodes, from which a dense step guesses that percentage */
-    HUB_DEGREE = 4096, /* in a longer sum, rounding would swallow small differences */
+    PLACES_PER_TASK = 1024,
+    SAMPLES = 128, /* of nodes, from which a dense step guesses that percentage */
 };
 
 /* What a step reads, copied to where the compiler can see that no store changes it. */
@@ -47,6 +47,22 @@ INLINE view view_of(const fl_batch *batch)
         .prefetches = walk->node_count > CACHED_NODES,
     };
 }
+
+INLINE view view_as(const fl_batch *batch, bool weighted, bool prefetches)
+{
+    view v = view_of(batch);
+    v.weighted = weighted;
+    v.prefetches = prefetches;
+    return v;
+}
+
+/* Gives `function` a view whose flags are constants, so that its loops do not test them. */
+#define SPECIALIZED(function, batch, ...)                                                          \
+    (view_of(batch).weighted                                                                       \
+         ? (view_of(batch).prefetches ? function(view_as(batch, true, true), __VA_ARGS__)          \
+                                      : function(view_as(batch, true, false), __VA_ARGS__))        \
+         : (view_of(batch).prefetches ? function(view_as(batch, false, true), __VA_ARGS__)         \
+                                      : function(view_as(batch, false, false), __VA_ARGS__)))
 
 /* What an arc's far end adds to the sum of `place`. A weight is scaled before it is narrowed, so
  * that weak rows are as exact as strong ones. */
@@ -81,48 +97,77 @@ INLINE line sum_row(const view *v, size_t place)
     return sum;
 }
 
-/* The Euler step of one node. Gives its new action, and returns its strongest pulls, which are 0 if
- * it rests. Resting also keeps opinions from decaying into slow denormal numbers. */
-INLINE vector move(const view *v, size_t place, const line *sum, line *action)
+/* The Euler step of one node. Gives its new action, and returns whether it moved in any run.
+ * Resting also keeps opinions from decaying into slow denormal numbers. */
+INLINE bool move(const view *v, size_t place, const line *sum, line *action)
 {
     line opinion;
-    vector strongest = {0};
+    unsigned moved = 0;
     float scale = v->scales[place];
     EACH_PART (p) {
         vector before = v->opinions[place].part[p];
         vector pull = scale * sum->part[p] - before;
-        vector coarse =
-            where(magnitude(before) > v->rule.responsive, splat(v->rule.coarse_tolerance));
-        integers moves = magnitude(pull) > maximum(coarse, splat(v->rule.fine_tolerance));
-        opinion.part[p] = before + where(moves, v->rule.step_size * pull);
-        vector size = where(moves, magnitude(pull));
-        strongest = p == 0 ? size : maximum(strongest, size);
+        vector tolerance = if_below(splat(v->rule.responsive), magnitude(before),
+                                    splat(v->rule.coarse_tolerance), splat(v->rule.fine_tolerance));
+        opinion.part[p] =
+            if_below(tolerance, magnitude(pull), before + v->rule.step_size * pull, before);
+        moved |= below(tolerance, magnitude(pull));
     }
     store(&v->opinions[place], &opinion);
     *action = action_of(&v->rule, &opinion);
-    return strongest;
+    return moved != 0;
+}
+
+/* Returns whether any of them moved. Their new actions go to `spare`. */
+INLINE bool move_places(view v, size_t begin, size_t end)
+{
+    bool moved = false;
+    for (size_t place = begin; place < end; place++) {
+        line sum = sum_row(&v, place), action;
+        moved |= move(&v, place, &sum, &action);
+        store(&v.spare[place], &action);
+    }
+    return moved;
+}
+
+static void move_piece(void *argument, size_t begin, size_t end, unsigned slot)
+{
+    (void)slot;
+    fl_batch *batch = argument;
+    if (SPECIALIZED(move_places, batch, begin, end) && !batch->moving)
+        batch->moving = true;
 }
 
 /* Returns about how many arcs carry a changed action, as does sparse_step(). */
-INLINE size_t dense_step(fl_batch *batch, const view *v)
+static size_t dense_step(fl_batch *batch)
 {
-    vector strongest = {0};
-    for (size_t place = 0; place < v->node_count; place++) {
-        line sum = sum_row(v, place), action;
-        strongest = maximum(strongest, move(v, place, &sum, &action));
-        store(&v->spare[place], &action);
-    }
-    batch->actions = (fl_lanes *)v->spare;
-    batch->spare = (fl_lanes *)v->actions;
-    batch->moving = any_positive(strongest);
-    batch->changed_count = v->node_count;
+    view v = view_of(batch);
+    batch->moving = false;
+    fl_parallel(batch->pool, v.node_count, PLACES_PER_TASK, move_piece, batch);
+    batch->actions = (fl_lanes *)v.spare;
+    batch->spare = (fl_lanes *)v.actions;
+    batch->changed_count = v.node_count;
 
-    size_t arcs = 0, stride = v->node_count / SAMPLES | 1;
-    for (size_t place = stride / 2; place < v->node_count; place += stride) {
-        size_t changed = any_positive(widest_gaps(&v->actions[place], &v->spare[place]));
-        arcs += changed * fl_row_length(&v->rows[place]);
+    size_t arcs = 0, stride = v.node_count / SAMPLES | 1;
+    for (size_t place = stride / 2; place < v.node_count; place += stride) {
+        size_t changed = differ(&v.actions[place], &v.spare[place]);
+        arcs += changed * fl_row_length(&v.rows[place]);
     }
     return arcs * stride;
+}
+
+INLINE void keep_sums(view v, size_t begin, size_t end)
+{
+    for (size_t place = begin; place < end; place++) {
+        line sum = sum_row(&v, place);
+        store(&v.spare[place], &sum);
+    }
+}
+
+static void sum_piece(void *batch, size_t begin, size_t end, unsigned slot)
+{
+    (void)slot;
+    SPECIALIZED(keep_sums, batch, begin, end);
 }
 
 /* Nodes that do not move fall asleep. Actions stay as they were, since all nodes step together. */
@@ -131,20 +176,17 @@ INLINE void move_awake(fl_batch *batch, const view *v)
     uint64_t *awake = batch->awake, any_awake = 0;
     uint32_t *changed = batch->changed, changed_count = 0;
     for (size_t word = 0; word < fl_set_words(v->node_count); word++) {
-        uint64_t still_awake = 0;
+        uint64_t still_awake = 0, changing = 0;
         for (uint64_t bits = awake[word]; bits; bits &= bits - 1) {
             uint32_t place = fl_set_lowest(word, bits);
-            if (__builtin_expect(fl_row_length(&v->rows[place]) > HUB_DEGREE, 0))
-                v->spare[place] = sum_row(v, place);
-            /* From far memory, reading the action takes longer than working it out again. */
-            line shown =
-                v->prefetches ? action_of(&v->rule, &v->opinions[place]) : v->actions[place];
-            line action;
-            vector pulls = move(v, place, &v->spare[place], &action);
-            still_awake |= (uint64_t)any_positive(pulls) << place % 64;
-            changed[changed_count] = place;
-            changed_count += any_positive(widest_gaps(&action, &shown));
+            /* Reading the action takes longer than working it out again. */
+            line shown = action_of(&v->rule, &v->opinions[place]), action;
+            uint64_t bit = bits & -bits;
+            still_awake |= bit & -(uint64_t)move(v, place, &v->spare[place], &action);
+            changing |= bit & -(uint64_t)differ(&action, &shown);
         }
+        for (; changing; changing &= changing - 1)
+            changed[changed_count++] = fl_set_lowest(word, changing);
         awake[word] = still_awake;
         any_awake |= still_awake;
     }
@@ -178,54 +220,39 @@ INLINE void prefetch_publications(const view *v, const uint32_t *coming)
         PREFETCH(&v->spare[v->neighbors[arc]]);
 }
 
-INLINE size_t sparse_step(fl_batch *batch, const view *v)
+INLINE size_t sparse_step(view v, fl_batch *batch)
 {
-    move_awake(batch, v);
+    for (uint32_t i = 0; i < batch->walk->hub_count; i++)
+        if (fl_set_has(batch->awake, batch->walk->hubs[i]))
+            keep_sums(v, batch->walk->hubs[i], batch->walk->hubs[i] + 1);
+    move_awake(batch, &v);
     size_t arcs = 0, count = batch->changed_count;
     for (size_t i = 0; i < count; i++) {
-        if (v->prefetches && i + 16 < count)
-            prefetch_publications(v, batch->changed + i);
-        publish(v, batch->changed[i], batch->awake);
-        arcs += fl_row_length(&v->rows[batch->changed[i]]);
+        if (v.prefetches && i + 16 < count)
+            prefetch_publications(&v, batch->changed + i);
+        publish(&v, batch->changed[i], batch->awake);
+        arcs += fl_row_length(&v.rows[batch->changed[i]]);
     }
     return arcs;
 }
 
-/* The flags are constants, so that each call becomes a loop that does not test them. */
-INLINE void step_as(fl_batch *batch, bool weighted, bool prefetches)
-{
-    view v = view_of(batch);
-    v.weighted = weighted;
-    v.prefetches = prefetches;
-    size_t all_arcs = batch->walk->arc_count;
-    if (batch->sparse) {
-        batch->sparse = 100 * sparse_step(batch, &v) <= DENSE_ABOVE * all_arcs;
-    } else if (100 * dense_step(batch, &v) < SPARSE_BELOW * all_arcs) {
-        v.actions = (line *)batch->actions;
-        for (size_t place = 0; place < v.node_count; place++) {
-            line sum = sum_row(&v, place);
-            store((line *)&batch->spare[place], &sum);
-        }
-        fl_set_fill(batch->awake, v.node_count);
-        batch->sparse = true;
-    }
-}
-
 static void step(fl_batch *batch)
 {
-    view v = view_of(batch);
-    if (v.weighted)
-        v.prefetches ? step_as(batch, true, true) : step_as(batch, true, false);
-    else
-        v.prefetches ? step_as(batch, false, true) : step_as(batch, false, false);
+    size_t all_arcs = batch->walk->arc_count;
+    if (batch->sparse) {
+        batch->sparse = 100 * SPECIALIZED(sparse_step, batch, batch) <= DENSE_ABOVE * all_arcs;
+    } else if (100 * dense_step(batch) < SPARSE_BELOW * all_arcs) {
+        fl_parallel(batch->pool, batch->walk->node_count, PLACES_PER_TASK, sum_piece, batch);
+        fl_set_fill(batch->awake, batch->walk->node_count);
+        batch->sparse = true;
+    }
 }
 
 static void refresh(fl_batch *batch, const uint32_t *places, uint32_t count)
 {
     view v = view_of(batch);
     for (uint32_t i = 0; batch->sparse && i < count; i++) {
-        line sum = sum_row(&v, places[i]);
-        store(&v.spare[places[i]], &sum);
+        keep_sums(v, places[i], places[i] + 1);
         fl_set_add(batch->awake, places[i]);
     }
 }

@@ -27,12 +27,13 @@ typedef struct {
 /* Up to FL_LANES runs that step together. Spare lanes repeat the last run. */
 typedef struct {
     _Alignas(64) const fl_walk *walk;
+    fl_pool *pool; /* whose idle threads may share a dense step */
     fl_step_rule rule;
     uint32_t run_count;
     fl_lanes *opinions, *actions;
     /* The places whose actions the last step may have changed. If that is all, the list is void. */
     uint32_t *changed, changed_count;
-    bool moving; /* false once a step has moved no opinion */
+    atomic_bool moving; /* false once a step has moved no opinion */
 
     /* A sparse batch keeps each row's sum in `spare`, and steps only the places that are awake. */
     bool sparse;

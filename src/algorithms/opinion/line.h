@@ -57,9 +57,12 @@ INLINE vector widest_gaps(const line *a, const line *b)
     return gaps;
 }
 
-INLINE bool any_positive(vector values)
+INLINE bool differ(const line *a, const line *b)
 {
-    return below(splat(0), values) != 0;
+    bool any = false;
+    EACH_PART (p)
+        any |= any_differ(a->part[p], b->part[p]);
+    return any;
 }
 
 /* Each opinion is a 32-bit hash of its run's number, keyed by the stream and the node. */

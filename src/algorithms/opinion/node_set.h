@@ -2,6 +2,7 @@
 #ifndef OPINION_NODE_SET_H
 #define OPINION_NODE_SET_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -14,6 +15,11 @@ static inline size_t fl_set_words(uint32_t node_count)
 static inline void fl_set_add(uint64_t *set, uint32_t node)
 {
     set[node / 64] |= UINT64_C(1) << node % 64;
+}
+
+static inline bool fl_set_has(const uint64_t *set, uint32_t node)
+{
+    return set[node / 64] >> node % 64 & 1;
 }
 
 static inline void fl_set_fill(uint64_t *set, uint32_t node_count)

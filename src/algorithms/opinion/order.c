@@ -10,36 +10,62 @@
 
 enum {
     CACHED_NODES = 4096, /* the runs on so few nodes stay in cache in any order */
-    SWEEPS = 2,
-    WINDOW = 1024,
+    SWEEPS = 3,
+    TURNS = 8, /* in a sweep */
+    NODES_PER_TASK = 256,
+    VOTERS = 16,         /* of a node's neighbours */
+    BALLOT_BOXES = 4096, /* labels that share one only blur the clusters */
+    WINDOW = 512,
     DEGREE_CLASSES = 64,
-    NODES_PER_CHECK = 1 << 16,
 };
 
+/* The nodes from `first` on choose their labels, and none sees another's choice. */
+typedef struct {
+    const fl_network *network;
+    const uint32_t *labels;
+    uint32_t first, *choices;
+} election;
+
 /* `votes` is all zeros, before and after. */
-static uint32_t commonest_label(const fl_network *network, uint32_t node, const uint32_t *labels,
-                                uint32_t *votes)
+static uint32_t commonest_label(const election *turn, uint32_t node, uint8_t *votes)
 {
-    uint32_t begin = network->offsets[node], end = network->offsets[node + 1];
-    uint64_t best = labels[node];
-    for (uint32_t arc = begin; arc < end; arc++) {
-        uint32_t label = labels[network->neighbors[arc]];
-        uint64_t score = (uint64_t)++votes[label] << 32 | label;
+    const uint32_t *voters = turn->network->neighbors + turn->network->offsets[node];
+    uint32_t count = FL_MIN(fl_degree(turn->network, node), VOTERS), ballots[VOTERS];
+    uint64_t best = turn->labels[node];
+    for (uint32_t i = 0; i < count; i++)
+        ballots[i] = turn->labels[voters[i]];
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t score = (uint64_t)++votes[ballots[i] % BALLOT_BOXES] << 32 | ballots[i];
         best = FL_MAX(best, score);
     }
-    for (uint32_t arc = begin; arc < end; arc++)
-        votes[labels[network->neighbors[arc]]] = 0;
+    for (uint32_t i = 0; i < count; i++)
+        votes[ballots[i] % BALLOT_BOXES] = 0;
     return (uint32_t)best;
 }
 
-static bool propagate_labels(const fl_context *context, const fl_network *network, uint32_t *labels,
-                             uint32_t *votes)
+static void choose_labels(void *argument, size_t begin, size_t end, unsigned slot)
 {
-    for (int sweep = 0; sweep < SWEEPS; sweep++)
-        for (uint32_t node = 0; node < network->node_count; node++) {
-            if (node % NODES_PER_CHECK == 0 && !fl_checkpoint(context, 0))
+    (void)slot;
+    const election turn = *(election *)argument;
+    uint8_t votes[BALLOT_BOXES] = {0};
+    for (size_t i = begin; i < end; i++)
+        turn.choices[i] = commonest_label(&turn, turn.first + (uint32_t)i, votes);
+}
+
+/* Taking turns makes the labels the same at any thread count. */
+static bool propagate_labels(const fl_context *context, const fl_network *network, uint32_t *labels,
+                             uint32_t *choices)
+{
+    election turn = {.network = network, .labels = labels};
+    turn.choices = choices;
+    uint32_t most = network->node_count / TURNS + 1;
+    for (uint32_t sweep = 0; sweep < SWEEPS; sweep++)
+        for (turn.first = 0; turn.first < network->node_count; turn.first += most) {
+            if (!fl_checkpoint(context, 0))
                 return false;
-            labels[node] = commonest_label(network, node, labels, votes);
+            uint32_t count = FL_MIN(most, network->node_count - turn.first);
+            fl_parallel(context->pool, count, NODES_PER_TASK, choose_labels, &turn);
+            memcpy(labels + turn.first, choices, count * sizeof *labels);
         }
     return true;
 }
@@ -66,12 +92,11 @@ bool fl_order_nodes(const fl_context *context, const fl_network *network, uint32
     uint32_t count = network->node_count;
     FL_AUTO(fl_arena) scratch = {0};
     uint32_t *labels = fl_new(&scratch, uint32_t, count);
-    uint32_t *votes = fl_new(&scratch, uint32_t, count);
     if (!fl_arena_ok(&scratch, context->error))
         return false;
     for (uint32_t node = 0; node < count; node++)
         labels[node] = node;
-    if (count > CACHED_NODES && !propagate_labels(context, network, labels, votes))
+    if (count > CACHED_NODES && !propagate_labels(context, network, labels, nodes))
         return false;
 
     fl_groups clusters;

@@ -95,6 +95,27 @@ INLINE unsigned below(vector a, vector b)
 #endif
 }
 
+/* `then` where a < b, and elsewhere `otherwise`. */
+INLINE vector if_below(vector a, vector b, vector then, vector otherwise)
+{
+#if WIDTH == 16
+    return _mm512_mask_blend_ps((__mmask16)below(a, b), otherwise, then);
+#elif WIDTH == 8
+    return _mm256_blendv_ps(otherwise, then, (vector)(a < b));
+#else
+    return (vector)(((a < b) & (integers)then) | (~(a < b) & (integers)otherwise));
+#endif
+}
+
+INLINE bool any_differ(vector a, vector b)
+{
+#if WIDTH == 16
+    return _mm512_cmp_ps_mask(a, b, _CMP_NEQ_UQ) != 0;
+#else
+    return below(splat(0), magnitude(a - b)) != 0;
+#endif
+}
+
 INLINE float largest(vector values)
 {
 #if WIDTH == 16

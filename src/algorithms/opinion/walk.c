@@ -1,7 +1,7 @@
 /* Builds and prunes the rows of a walk. Both take time linear in the arcs that they touch. */
 #include "algorithms/opinion/walk.h"
 
-enum { ROWS_PER_TASK = 8192 };
+enum { ROWS_PER_TASK = 512, HUB_DEGREE = 4096 };
 
 typedef struct {
     const fl_context *context;
@@ -62,6 +62,8 @@ static void place_rows(fl_walk *walk)
         walk->rows[place].begin = next;
         next += fl_degree(network, node) + (fl_loop_weight(network, node) > 0);
         walk->rows[place].end = next;
+        if (fl_row_length(&walk->rows[place]) > HUB_DEGREE)
+            walk->hubs[walk->hub_count++] = place;
     }
     walk->arc_count = next;
 }
@@ -83,6 +85,7 @@ bool fl_walk_build(const fl_context *context, const fl_network *network, bool pr
         .places = fl_new(arena, uint32_t, network->node_count),
         .keys = fl_new(arena, uint64_t, network->node_count),
         .rows = fl_new(arena, fl_row, network->node_count),
+        .hubs = fl_new(arena, uint32_t, arcs / HUB_DEGREE),
         .scales = fl_new(arena, float, network->node_count),
         .neighbors = fl_new(arena, uint32_t, arcs),
         .weights = network->weights ? fl_new(arena, double, arcs) : NULL,

@@ -32,10 +32,11 @@ typedef struct {
     uint32_t *nodes, *places; /* the network's node at each place, and the inverse */
     uint64_t *keys;
     fl_row *rows;
-    float *scales;       /* by place, the inverse strength without weights, else 1 */
-    uint32_t *neighbors; /* by arc; a self-loop is one arc */
-    double *weights;     /* by arc; NULL where all are 1 */
-    uint32_t *edges;     /* by arc, FL_NONE for a self-loop; NULL unless the walk can be pruned */
+    uint32_t *hubs, hub_count; /* rows so long that rounding would swallow small changes to a sum */
+    float *scales;             /* by place, the inverse strength without weights, else 1 */
+    uint32_t *neighbors;       /* by arc; a self-loop is one arc */
+    double *weights;           /* by arc; NULL where all are 1 */
+    uint32_t *edges; /* by arc, FL_NONE for a self-loop; NULL unless the walk can be pruned */
 } fl_walk;
 
 bool fl_walk_build(const fl_context *context, const fl_network *network, bool prunable,

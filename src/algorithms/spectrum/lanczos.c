@@ -7,6 +7,7 @@
  */
 #include "algorithms/spectrum/lanczos.h"
 
+#include "algorithms/opinion/walk.h"
 #include "core/random.h"
 
 #include <float.h>
@@ -28,6 +29,8 @@ typedef struct {
 typedef struct {
     const fl_eigenproblem *problem;
     fl_pool *pool;
+    fl_walk walk;
+    uint32_t *places, place_count; /* those of the component */
     double *degrees, volume;
 
     /* Vectors are stored unnormalised, which saves a pass. `next` starts a step as the previous. */
@@ -47,9 +50,9 @@ static size_t piece_count(uint32_t nodes)
 
 static inner_products sweep(lanczos *state, fl_task *task)
 {
-    fl_parallel(state->pool, state->problem->node_count, PIECE_NODES, task, state);
+    fl_parallel(state->pool, state->place_count, PIECE_NODES, task, state);
     inner_products total = {0};
-    for (size_t piece = 0; piece < piece_count(state->problem->node_count); piece++) {
+    for (size_t piece = 0; piece < piece_count(state->place_count); piece++) {
         total.with_constant += state->pieces[piece].with_constant;
         total.with_current += state->pieces[piece].with_current;
         total.with_itself += state->pieces[piece].with_itself;
@@ -57,30 +60,40 @@ static inner_products sweep(lanczos *state, fl_task *task)
     return total;
 }
 
-/* One entry of A x. */
-static inline double neighbor_sum(const fl_network *network, uint32_t node, const double *x)
+static inline double term(const fl_walk *walk, size_t arc, const double *x)
 {
-    double sum = fl_loop_weight(network, node) * x[node];
-    for (uint32_t arc = network->offsets[node]; arc < network->offsets[node + 1]; arc++)
-        sum += fl_arc_weight(network, arc) * x[network->neighbors[arc]];
-    return sum;
+    return (walk->weights ? walk->weights[arc] : 1) * x[walk->neighbors[arc]];
+}
+
+/* One entry of P x. */
+static inline double row_mean(const fl_walk *walk, const fl_row *row, const double *x)
+{
+    double sum = 0;
+    size_t arc = row->begin;
+    for (; arc + 2 <= row->end; arc += 2) {
+        sum += term(walk, arc, x) + term(walk, arc + 1, x);
+    }
+    if (arc < row->end)
+        sum += term(walk, arc, x);
+    return sum * row->inverse_strength;
 }
 
 static void multiply(void *argument, size_t begin, size_t end, unsigned slot)
 {
     (void)slot;
     const lanczos *state = argument;
-    const fl_network network = *state->problem->network;
-    const double norm = state->current_norm, carried = norm / state->previous_norm;
+    const fl_walk *walk = &state->walk;
+    const double scale = 1 / state->current_norm,
+                 carried = state->current_norm / state->previous_norm;
     inner_products sums = {0};
     for (size_t i = begin; i < end; i++) {
-        uint32_t node = state->problem->nodes[i];
-        double degree = state->degrees[node];
-        double value = neighbor_sum(&network, node, state->current) / degree / norm -
-                       carried * state->next[node];
-        state->next[node] = value;
+        uint32_t place = state->places[i];
+        double degree = state->degrees[place];
+        double value = row_mean(walk, &walk->rows[place], state->current) * scale -
+                       carried * state->next[place];
+        state->next[place] = value;
         sums.with_constant += degree * value;
-        sums.with_current += degree * value * state->current[node];
+        sums.with_current += degree * value * state->current[place];
     }
     state->pieces[begin / PIECE_NODES] = sums;
 }
@@ -91,10 +104,10 @@ static void orthogonalize(void *argument, size_t begin, size_t end, unsigned slo
     const lanczos *state = argument;
     inner_products sums = {0};
     for (size_t i = begin; i < end; i++) {
-        uint32_t node = state->problem->nodes[i];
-        double value = state->next[node] - state->overlap * state->current[node] - state->mean;
-        state->next[node] = value;
-        sums.with_itself += state->degrees[node] * value * value;
+        uint32_t place = state->places[i];
+        double value = state->next[place] - state->overlap * state->current[place] - state->mean;
+        state->next[place] = value;
+        sums.with_itself += state->degrees[place] * value * value;
     }
     state->pieces[begin / PIECE_NODES] = sums;
 }
@@ -114,18 +127,17 @@ static void advance(lanczos *state, double mean, double overlap)
 /* Dividing by the root of the degree gives every eigenvector the same expected share. */
 static void start_at_random(lanczos *state, uint64_t seed)
 {
-    const fl_network *network = state->problem->network;
+    const fl_walk *walk = &state->walk;
     double with_constant = 0;
-    for (uint32_t i = 0; i < state->problem->node_count; i++) {
-        uint32_t node = state->problem->nodes[i];
-        double degree = fl_loop_weight(network, node);
-        for (uint32_t arc = network->offsets[node]; arc < network->offsets[node + 1]; arc++)
-            degree += fl_arc_weight(network, arc);
-        degree = fmax(degree, DBL_MIN); /* scaled weights can underflow */
-        state->degrees[node] = degree;
-        state->next[node] = (fl_unit(fl_mix_pair(seed, network->keys[node])) - 0.5) / sqrt(degree);
+    for (uint32_t place = 0; place < walk->node_count; place++) {
+        if (state->problem->components[walk->nodes[place]] != state->problem->component)
+            continue;
+        double degree = 1 / walk->rows[place].inverse_strength;
+        state->places[state->place_count++] = place;
+        state->degrees[place] = degree;
+        state->next[place] = (fl_unit(fl_mix_pair(seed, walk->keys[place])) - 0.5) / sqrt(degree);
         state->volume += degree;
-        with_constant += degree * state->next[node];
+        with_constant += degree * state->next[place];
     }
     state->current_norm = 1;
     advance(state, with_constant / state->volume, 0);
@@ -203,13 +215,14 @@ bool fl_lanczos(const fl_context *context, const fl_eigenproblem *problem, fl_ei
     lanczos state = {
         .problem = problem,
         .pool = context->pool,
+        .places = fl_new(&scratch, uint32_t, problem->network->node_count),
         .degrees = fl_new(&scratch, double, problem->network->node_count),
         .current = fl_new(&scratch, double, problem->network->node_count),
         .next = fl_new(&scratch, double, problem->network->node_count),
-        .pieces = fl_new(&scratch, inner_products, piece_count(problem->node_count)),
+        .pieces = fl_new(&scratch, inner_products, piece_count(problem->network->node_count)),
         .rows = fl_new(&scratch, tridiagonal_row, problem->max_steps),
     };
-    if (!fl_arena_ok(&scratch, context->error))
+    if (!fl_walk_build(context, problem->network, false, &state.walk, &scratch))
         return false;
     start_at_random(&state, context->seed);
     return iterate(context, &state, found);
@@ -217,7 +230,8 @@ bool fl_lanczos(const fl_context *context, const fl_eigenproblem *problem, fl_ei
 
 double fl_lanczos_bytes(const fl_network *network, uint32_t max_steps)
 {
-    return (double)(3 * sizeof(double) * network->node_count +
+    return fl_walk_bytes(network, false) +
+           (double)((3 * sizeof(double) + sizeof(uint32_t)) * network->node_count +
                     sizeof(inner_products) * piece_count(network->node_count) +
                     sizeof(tridiagonal_row) * max_steps);
 }

@@ -7,8 +7,8 @@
 
 typedef struct {
     const fl_network *network;
-    const uint32_t *nodes; /* all those of the component, two at least */
-    uint32_t node_count;
+    const uint32_t *components; /* by node */
+    uint32_t component;         /* of two nodes at least */
     double tolerance;
     uint32_t max_steps;
 } fl_eigenproblem;

@@ -17,22 +17,21 @@ static bool solve(const fl_context *context, fl_eigenproblem problem, uint32_t *
                   fl_eigenvalue *found)
 {
     const fl_network *network = problem.network;
-    fl_components(network, NULL, components);
+    uint32_t count = fl_components(network, NULL, components);
     *found = (fl_eigenvalue){.value = NAN, .converged = true};
     if (network->edge_count == 0)
         return true;
 
     FL_AUTO(fl_arena) scratch = {0};
-    fl_groups groups;
-    if (!fl_group_by_label(components, network->node_count, &groups, &scratch, context->error))
+    uint32_t *sizes = fl_new(&scratch, uint32_t, count);
+    if (!fl_arena_ok(&scratch, context->error))
         return false;
-    for (uint32_t group = 0; group < groups.count; group++) {
-        uint32_t size = groups.starts[group + 1] - groups.starts[group];
-        if (size > problem.node_count) {
-            problem.nodes = &groups.members[groups.starts[group]];
-            problem.node_count = size;
-        }
-    }
+    for (uint32_t node = 0; node < network->node_count; node++)
+        sizes[components[node]]++;
+    problem.components = components;
+    for (uint32_t component = 0; component < count; component++)
+        if (sizes[component] > sizes[problem.component])
+            problem.component = component;
     if (!fl_lanczos(context, &problem, found))
         return false;
     if (fabs(found->value) < ROUNDING_NOISE)
@@ -42,8 +41,8 @@ static bool solve(const fl_context *context, fl_eigenproblem problem, uint32_t *
 
 static double peak_bytes(const fl_network *network, uint32_t max_steps)
 {
-    double labels_and_groups = 3.0 * sizeof(uint32_t) * network->node_count;
-    return labels_and_groups + fl_lanczos_bytes(network, max_steps) + 4096;
+    double labels_and_sizes = 2.0 * sizeof(uint32_t) * network->node_count;
+    return labels_and_sizes + fl_lanczos_bytes(network, max_steps) + 8192;
 }
 
 bool fl_second_eigenvalue(const fl_context *context, const fl_network *network, double tolerance,
