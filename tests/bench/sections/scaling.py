@@ -24,20 +24,20 @@ SETTINGS: dict[str, Json] = {
 class Cost:
     seconds: float
     peak: int
-    added: int  # to what the server held with the graph loaded
+    added: int  # to what the idle server held: like the estimate, it includes the graph
     estimate: int
 
 
 def measure(bench: Bench, database: str, graph: Json, algorithm: str) -> Cost:
     """On a new server, which has no freed memory to hide the job in."""
     with serve(bench.binary, database) as server:
+        idle = server.memory()
         plan = server.submit(graph["id"], algorithm, SETTINGS[algorithm], "?dry_run=true")
         server.take_peak()
-        before = server.memory()
         job = server.run(graph["id"], algorithm, **SETTINGS[algorithm])
         peak = server.take_peak()
         server.request("DELETE", f"/v1/jobs/{job['id']}")
-    return Cost(job["timings"]["compute_s"], peak, peak - before, plan["estimate"]["memory_bytes"])
+    return Cost(job["timings"]["compute_s"], peak, peak - idle, plan["estimate"]["memory_bytes"])
 
 
 def report(bench: Bench, algorithm: str, graphs: list[Json], small: Cost, large: Cost) -> None:
@@ -73,7 +73,7 @@ def report(bench: Bench, algorithm: str, graphs: list[Json], small: Cost, large:
 def run(bench: Bench) -> None:
     bench.report.note(
         "Scaling is one try each, on the server's own `planted` graphs at mixing 0.2, with their "
-        "truth. Memory beside an estimate is the job's peak less what the server held before."
+        "truth. Memory beside an estimate is the job's peak less what the idle server held."
     )
     nodes = bench.scaled(NODES_FOR_A_MILLION_EDGES)
     with bench.database() as database:
