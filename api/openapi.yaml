@@ -263,6 +263,8 @@ paths:
       responses:
         "200":
           description: The job, which ended within `wait`; or the answer to `dry_run`.
+          headers:
+            Server-Timing: {$ref: "#/components/headers/ServerTiming"}
           content:
             application/json:
               schema:
@@ -273,6 +275,7 @@ paths:
           description: The job is on disk and will run.
           headers:
             Location: {description: The job's path., required: true, schema: {type: string}}
+            Server-Timing: {$ref: "#/components/headers/ServerTiming"}
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Job"}
@@ -835,6 +838,12 @@ paths:
         4XX: {$ref: "#/components/responses/Refused"}
 
 components:
+  headers:
+    ServerTiming:
+      description: |
+        Where the body held a graph, the milliseconds from having its bytes to having built the
+        graph. Receiving, waiting for a turn, hashing and storing are not in it.
+      schema: {type: string, examples: [read;dur=35.012]}
   securitySchemes:
     key:
       type: http
@@ -996,11 +1005,14 @@ components:
       description: The graph is on disk.
       headers:
         Location: {description: The graph's path., required: true, schema: {type: string}}
+        Server-Timing: {$ref: "#/components/headers/ServerTiming"}
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Graph"}
     GraphAlreadyStored:
       description: The same graph was stored before.
+      headers:
+        Server-Timing: {$ref: "#/components/headers/ServerTiming"}
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Graph"}

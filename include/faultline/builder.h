@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
     fl_limits limits;
     fl_duplicates duplicates;
-    bool string_ids; /* give ids back as strings even where all are integers */
+    bool string_ids;    /* give ids back as strings even where all are integers */
+    uint32_t dense_ids; /* integer ids below this are found fastest, for up to 4 bytes each */
 } fl_builder_options;
 
 typedef struct fl_builder fl_builder;
@@ -38,8 +39,9 @@ fl_builder *fl_builder_new(const fl_builder_options *options, fl_error *error);
 void fl_builder_free(fl_builder *builder);
 FL_DEFINE_OWNED(fl_builder, fl_builder_free)
 
-/* The handle of the node with this id, or FL_NONE on failure. A new id gets the next handle, from
- * 0. `quoted` says that the id was typed as a string, so that ids go back as strings. */
+/* The handle of the node with this id, or FL_NONE on failure, as for an empty id. A new id gets the
+ * next handle, from 0. `quoted` says that the id was typed as a string, so that ids go back as
+ * strings. */
 uint32_t fl_builder_node(fl_builder *builder, fl_text id, bool quoted);
 uint32_t fl_builder_integer_node(fl_builder *builder, int64_t id);
 
@@ -55,6 +57,11 @@ uint32_t fl_builder_node_count(const fl_builder *builder);
 /* The ends are handles. An end of FL_NONE fails, keeping the error that came with it. */
 bool fl_builder_edge(fl_builder *builder, uint32_t source, uint32_t target);
 bool fl_builder_weighted_edge(fl_builder *builder, uint32_t source, uint32_t target, double weight);
+
+/* Many edges, faster than one at a time: two valid handles for each, and a weight unless `weights`
+ * is NULL. Returns how many it took before a failure. */
+size_t fl_builder_edges(fl_builder *builder, const uint32_t *ends, const double *weights,
+                        size_t count);
 
 /* FL_NULL is skipped. Two different values for one node and name are refused at the finish. */
 bool fl_builder_attribute(fl_builder *builder, uint32_t node, fl_text name, fl_scalar value);

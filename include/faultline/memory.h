@@ -74,6 +74,10 @@ bool fl_buffer_grow(fl_buffer *buffer, size_t extra);
 void fl_buffer_format(fl_buffer *buffer, const char *format, ...) FL_PRINTF(2);
 void fl_buffer_release(fl_buffer *buffer);
 
+/* Moves the buffer's first `size` bytes into the arena without copying them, and leaves the buffer
+ * empty. They are aligned as by malloc(). NULL only on failure. */
+void *fl_arena_keep(fl_arena *arena, fl_buffer *buffer, size_t size);
+
 /* Room for `size` more bytes, or NULL. The caller adds what it wrote to `length`. */
 static inline char *fl_buffer_room(fl_buffer *buffer, size_t size)
 {

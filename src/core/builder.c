@@ -3,8 +3,8 @@
 #include "core/attribute_list.h"
 #include "core/edge_list.h"
 #include "core/sort.h"
+#include "core/word.h"
 
-#include <endian.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -15,7 +15,8 @@ struct fl_builder {
 
     fl_dictionary ids;
     bool any_quoted;
-    /* Most ids are small integers. This remembers their handles (plus one), to skip the hash. */
+    /* Most ids are small integers. This remembers their handles (plus one), to skip the hash.
+     * Those below `dense_ids` are found only here, and are never hashed at all. */
     fl_buffer shortcuts;
 
     fl_buffer ends, weights;
@@ -36,7 +37,7 @@ fl_builder *fl_builder_new(const fl_builder_options *options, fl_error *error)
     builder->error = error;
     builder->arena = arena;
 
-    /* A node's top bit is a flag while sorting, and twice the edges must fit 32 bits. */
+    /* Twice the nodes, and twice the edges, must fit 32 bits. */
     fl_limits *limits = &builder->options.limits;
     limits->max_nodes = FL_MIN(limits->max_nodes, INT32_MAX);
     limits->max_edges = FL_MIN(limits->max_edges, INT32_MAX);
@@ -60,35 +61,13 @@ uint32_t fl_builder_node_count(const fl_builder *builder)
     return builder->ids.entries.view.count;
 }
 
-uint32_t fl_builder_find_node(const fl_builder *builder, fl_text id)
-{
-    return fl_dictionary_find(&builder->ids, id);
-}
-
-/* The value of a plain integer of up to eight digits, or UINT64_MAX. The digits are taken as one
- * word, because a loop over ids of mixed lengths keeps mispredicting its end. */
+/* The value of a plain integer of up to eight digits, or UINT64_MAX. */
 static inline uint64_t small_value(fl_text id)
 {
-    const uint64_t ones = UINT64_MAX / 0xFF;
-    if (id.length == 0 || id.length > 8 || (id.bytes[0] == '0' && id.length > 1))
+    if (id.length == 0 || id.length > 8 || id.bytes[0] > '9' ||
+        (id.bytes[0] == '0' && id.length > 1))
         return UINT64_MAX;
-    uint64_t word = 0;
-    if (id.length >= 4) {
-        uint32_t first, last;
-        memcpy(&first, id.bytes, sizeof first);
-        memcpy(&last, id.bytes + id.length - sizeof last, sizeof last);
-        word = le32toh(first) | (uint64_t)le32toh(last) << 8 * (id.length - sizeof last);
-    } else {
-        for (size_t i = 0; i < id.length; i++)
-            word |= (uint64_t)(unsigned char)id.bytes[i] << 8 * i;
-    }
-    /* A digit in each byte, the first lowest, after as many zeros as fill the word. */
-    uint64_t digits = (word ^ '0' * ones) << 8 * (8 - id.length);
-    if ((digits | (digits + 6 * ones)) & 0xF0 * ones)
-        return UINT64_MAX;
-    uint64_t pairs = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
-    uint64_t fours = (pairs * 100 + (pairs >> 16)) & 0x0000FFFF0000FFFF;
-    return (uint32_t)(fours * 10000 + (fours >> 32));
+    return word_number(word_of(id), id.length);
 }
 
 static uint32_t find_shortcut(const fl_builder *builder, uint64_t value)
@@ -97,11 +76,17 @@ static uint32_t find_shortcut(const fl_builder *builder, uint64_t value)
     return value < builder->shortcuts.length / sizeof *shortcuts ? shortcuts[value] - 1 : FL_NONE;
 }
 
-/* The table only grows in step with the nodes, so a large id costs nothing. */
-static bool add_shortcut(fl_builder *builder, uint64_t value, uint32_t handle)
+uint32_t fl_builder_find_node(const fl_builder *builder, fl_text id)
+{
+    uint32_t handle = find_shortcut(builder, small_value(id));
+    return handle != FL_NONE ? handle : fl_dictionary_find(&builder->ids, id);
+}
+
+/* Past `dense_ids` the table only grows in step with the nodes, so a large id costs nothing. */
+static inline bool add_shortcut(fl_builder *builder, uint64_t value, uint32_t handle)
 {
     fl_buffer *shortcuts = &builder->shortcuts;
-    if (value > 8 * (uint64_t)fl_builder_node_count(builder) + 1024)
+    if (value > builder->options.dense_ids + 8 * (uint64_t)fl_builder_node_count(builder) + 1024)
         return true;
     size_t needed = (value + 1) * sizeof handle;
     if (needed > shortcuts->length) {
@@ -115,10 +100,13 @@ static bool add_shortcut(fl_builder *builder, uint64_t value, uint32_t handle)
     return true;
 }
 
-/* Checks an id that came through the dictionary, and gives it a shortcut if it can have one. */
 static bool admit(fl_builder *builder, fl_text id, uint32_t handle)
 {
     const fl_limits *limits = &builder->options.limits;
+    if (id.length == 0)
+        return fl_fail(builder->error, FL_INVALID, "invalid_id",
+                       "A node's id is the empty string, which a table cannot tell from a missing "
+                       "value. Give the node an id, or remove it.");
     if (id.length > limits->max_id_bytes)
         return fl_fail(builder->error, FL_TOO_LARGE, "id_too_long",
                        "The id \"%.*s...\" has %zu bytes; the limit is %u.", FL_QUOTE(id),
@@ -126,45 +114,64 @@ static bool admit(fl_builder *builder, fl_text id, uint32_t handle)
     if (handle >= limits->max_nodes)
         return fl_fail(builder->error, FL_TOO_LARGE, "too_many_nodes",
                        "The graph has more nodes than the limit of %u.", limits->max_nodes);
-    return add_shortcut(builder, small_value(id), handle);
+    return true;
 }
 
-/* Takes up to FL_DICTIONARY_BATCH ids. */
-static size_t look_up(fl_builder *builder, const fl_text *ids, size_t count, uint32_t *handles)
+/* Ids that wait to be looked up in the dictionary together. */
+typedef struct {
+    size_t count, failed_at;
+    fl_text ids[FL_DICTIONARY_BATCH];
+    size_t places[FL_DICTIONARY_BATCH];
+} id_batch;
+
+static bool look_up(fl_builder *builder, id_batch *batch, uint32_t *handles)
 {
-    fl_text unknown[FL_DICTIONARY_BATCH];
-    uint32_t places[FL_DICTIONARY_BATCH], found[FL_DICTIONARY_BATCH];
-    size_t unknown_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        handles[i] = find_shortcut(builder, small_value(ids[i]));
-        if (handles[i] == FL_NONE) {
-            unknown[unknown_count] = ids[i];
-            places[unknown_count++] = i;
+    uint32_t found[FL_DICTIONARY_BATCH], known = fl_builder_node_count(builder);
+    size_t count = batch->count;
+    if (count == 0)
+        return true;
+    batch->count = 0;
+    batch->failed_at = batch->places[0];
+    if (!fl_dictionary_add_all(&builder->ids, batch->ids, count, found, builder->error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if ((found[i] >= known && !admit(builder, batch->ids[i], found[i])) ||
+            !add_shortcut(builder, small_value(batch->ids[i]), found[i])) {
+            batch->failed_at = batch->places[i];
+            return false;
         }
+        handles[batch->places[i]] = found[i];
     }
-    if (unknown_count == 0)
-        return count;
-    if (!fl_dictionary_add_all(&builder->ids, unknown, unknown_count, found, builder->error))
-        return 0;
-    for (size_t i = 0; i < unknown_count; i++) {
-        if (!admit(builder, unknown[i], found[i]))
-            return places[i];
-        handles[places[i]] = found[i];
-    }
-    return count;
+    return true;
 }
 
 size_t fl_builder_nodes(fl_builder *builder, const fl_text *ids, size_t count, bool quoted,
                         uint32_t *handles)
 {
     builder->any_quoted |= quoted;
-    for (size_t done = 0; done < count; done += FL_DICTIONARY_BATCH) {
-        size_t batch = FL_MIN(count - done, FL_DICTIONARY_BATCH);
-        size_t found = look_up(builder, ids + done, batch, handles + done);
-        if (found < batch)
-            return done + found;
+    id_batch batch;
+    batch.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t value = small_value(ids[i]);
+        handles[i] = find_shortcut(builder, value);
+        if (handles[i] != FL_NONE)
+            continue;
+        if (value >= builder->options.dense_ids) {
+            batch.ids[batch.count] = ids[i];
+            batch.places[batch.count++] = i;
+            if (batch.count == FL_DICTIONARY_BATCH && !look_up(builder, &batch, handles))
+                return batch.failed_at;
+            continue;
+        }
+        if (!look_up(builder, &batch, handles)) /* first, to keep the handles in order */
+            return batch.failed_at;
+        handles[i] = fl_builder_node_count(builder);
+        if (!fl_scalar_list_add(&builder->ids.entries, (fl_scalar){FL_STRING, ids[i]},
+                                builder->error) ||
+            !admit(builder, ids[i], handles[i]) || !add_shortcut(builder, value, handles[i]))
+            return i;
     }
-    return count;
+    return look_up(builder, &batch, handles) ? count : batch.failed_at;
 }
 
 uint32_t fl_builder_node(fl_builder *builder, fl_text id, bool quoted)
@@ -183,18 +190,6 @@ uint32_t fl_builder_integer_node(fl_builder *builder, int64_t id)
     return fl_builder_node(builder, fl_text_of(digits), false);
 }
 
-bool fl_builder_edge(fl_builder *builder, uint32_t source, uint32_t target)
-{
-    if (source == FL_NONE || target == FL_NONE)
-        return false;
-    if (builder->edge_count == builder->options.limits.max_edges)
-        return fl_fail(builder->error, FL_TOO_LARGE, "too_many_edges",
-                       "The graph lists more edges than the limit of %u.", builder->edge_count);
-    fl_buffer_append(&builder->ends, &(fl_edge){source, target}, sizeof(fl_edge));
-    builder->edge_count++;
-    return fl_buffer_ok(&builder->ends, builder->error);
-}
-
 /* A missing weight is 1. */
 static void fill_missing_weights(fl_builder *builder)
 {
@@ -202,24 +197,64 @@ static void fill_missing_weights(fl_builder *builder)
         fl_buffer_append(&builder->weights, &(double){1}, sizeof(double));
 }
 
-bool fl_builder_weighted_edge(fl_builder *builder, uint32_t source, uint32_t target, double weight)
+static inline bool admit_edge(fl_builder *builder, double weight, uint32_t earlier)
 {
-    if (source == FL_NONE || target == FL_NONE)
-        return false;
     if (!isfinite(weight) || weight < 0)
         return fl_fail(builder->error, FL_INVALID, "invalid_weight",
                        "A weight is %g; weights must be finite and not negative. weight=none "
                        "ignores them all.",
                        weight);
-    builder->any_weight = true;
-    if (weight == 0) {
-        builder->zero_weights++;
-        return true;
+    if (earlier == builder->options.limits.max_edges && weight > 0)
+        return fl_fail(builder->error, FL_TOO_LARGE, "too_many_edges",
+                       "The graph lists more edges than the limit of %u.", earlier);
+    return true;
+}
+
+size_t fl_builder_edges(fl_builder *builder, const uint32_t *ends, const double *weights,
+                        size_t count)
+{
+    double *weight_room = NULL;
+    if (weights) {
+        builder->any_weight = true;
+        fill_missing_weights(builder);
+        weight_room = (double *)fl_buffer_room(&builder->weights, count * sizeof(double));
     }
-    fill_missing_weights(builder);
-    fl_buffer_append(&builder->weights, &weight, sizeof weight);
-    return fl_buffer_ok(&builder->weights, builder->error) &&
-           fl_builder_edge(builder, source, target);
+    fl_edge *room = (fl_edge *)fl_buffer_room(&builder->ends, count * sizeof(fl_edge));
+    if (!fl_buffer_ok(&builder->ends, builder->error) ||
+        !fl_buffer_ok(&builder->weights, builder->error))
+        return 0;
+
+    uint32_t earlier = builder->edge_count, taken = 0, kept = 0;
+    for (; taken < count; taken++, ends += 2) {
+        double weight = weights ? weights[taken] : 1;
+        if (!admit_edge(builder, weight, earlier + kept))
+            break;
+        room[kept] = (fl_edge){ends[0], ends[1]};
+        if (weight_room)
+            weight_room[kept] = weight;
+        kept += weight > 0;
+    }
+    builder->edge_count += kept;
+    builder->zero_weights += taken - kept;
+    builder->ends.length += kept * sizeof(fl_edge);
+    builder->weights.length += weights ? kept * sizeof(double) : 0;
+    return taken;
+}
+
+static bool add_edge(fl_builder *builder, uint32_t source, uint32_t target, const double *weight)
+{
+    return source != FL_NONE && target != FL_NONE &&
+           fl_builder_edges(builder, (uint32_t[]){source, target}, weight, 1) == 1;
+}
+
+bool fl_builder_edge(fl_builder *builder, uint32_t source, uint32_t target)
+{
+    return add_edge(builder, source, target, NULL);
+}
+
+bool fl_builder_weighted_edge(fl_builder *builder, uint32_t source, uint32_t target, double weight)
+{
+    return add_edge(builder, source, target, &weight);
 }
 
 bool fl_builder_attribute(fl_builder *builder, uint32_t node, fl_text name, fl_scalar value)
@@ -269,19 +304,14 @@ fl_graph *fl_builder_finish(fl_builder *builder, fl_warnings *warnings)
     if (!node_of || !fl_merge_attributes(&builder->attributes, node_of, graph, error))
         return NULL;
 
-    if (builder->any_weight)
+    if (builder->any_weight || builder->options.duplicates == FL_DUPLICATES_SUM)
         fill_missing_weights(builder);
-    fl_edge_list list = {builder->edge_count, (fl_edge *)builder->ends.bytes,
-                         (double *)builder->weights.bytes};
     if (!fl_buffer_ok(&builder->weights, error) ||
-        !fl_merge_edges(list, node_of, builder->options.duplicates, graph, warnings, error))
+        !fl_merge_edges(&builder->ends, &builder->weights, node_of, builder->options.duplicates,
+                        graph, warnings, error))
         return NULL;
     if (builder->zero_weights > 0)
         fl_warn(warnings, "zero_weight_edges", "Dropped %u edge%s of weight 0; the nodes stay.",
                 builder->zero_weights, builder->zero_weights == 1 ? "" : "s");
-
-    /* Freed first, so that the adjacency rows do not add to the peak. */
-    fl_buffer_release(&builder->ends);
-    fl_buffer_release(&builder->weights);
     return fl_graph_complete(graph, error) ? fl_take(graph) : NULL;
 }

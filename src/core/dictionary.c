@@ -1,5 +1,7 @@
 #include "core/dictionary.h"
 
+#include "core/random.h"
+
 #include <sodium.h>
 
 /* Open addressing with linear probing, at most half full. */
@@ -8,12 +10,48 @@ struct fl_dictionary_slot {
     uint32_t entry; /* its number plus one, or 0 where the slot is free */
 };
 
-static uint32_t hash_of(const fl_dictionary *dictionary, fl_text text)
+/* Most ids are short, and are told from others of their length by four overlapping pieces. */
+enum { SHORTEST_IN_PIECES = 4, LONGEST_IN_PIECES = 16, PIECES = 4 };
+
+static bool is_in_pieces(fl_text text)
 {
+    return text.length >= SHORTEST_IN_PIECES && text.length <= LONGEST_IN_PIECES;
+}
+
+static inline uint32_t piece_of(fl_text text, size_t index)
+{
+    uint32_t piece;
+    size_t last = text.length - sizeof piece;
+    memcpy(&piece, text.bytes + FL_MIN(index * sizeof piece, last), sizeof piece);
+    return piece;
+}
+
+/* A sum of pieces times secret factors is a universal hash (Dietzfelbinger 1996), at a fraction of
+ * SipHash's cost. Mixing it keeps ids in a sequence from landing in a pattern. */
+static inline uint32_t hash_of(const fl_dictionary *dictionary, fl_text text)
+{
+    const uint64_t *factors = dictionary->secret.factors;
+    if (is_in_pieces(text)) {
+        uint64_t sum = factors[PIECES] * text.length + factors[PIECES + 1];
+        for (size_t i = 0; i < PIECES; i++)
+            sum += factors[i] * piece_of(text, i);
+        return (uint32_t)fl_mix(sum);
+    }
     uint64_t hash;
     crypto_shorthash((unsigned char *)&hash, (const unsigned char *)text.bytes, text.length,
-                     dictionary->secret);
+                     dictionary->secret.key);
     return (uint32_t)hash;
+}
+
+static inline bool is_entry(const fl_dictionary *dictionary, uint32_t number, fl_text text)
+{
+    fl_text entry = fl_scalar_at(&dictionary->entries.view, number).text;
+    if (entry.length != text.length || !is_in_pieces(text))
+        return fl_text_equal(entry, text);
+    uint32_t difference = 0;
+    for (size_t i = 0; i < PIECES; i++)
+        difference |= piece_of(entry, i) ^ piece_of(text, i);
+    return difference == 0;
 }
 
 /* The slot that holds `text`, or the free one where it belongs. */
@@ -24,8 +62,7 @@ static struct fl_dictionary_slot *probe(const fl_dictionary *dictionary, fl_text
         struct fl_dictionary_slot *slot = &dictionary->slots[at & (dictionary->slot_count - 1)];
         if (slot->entry == 0)
             return slot;
-        if (slot->hash == hash &&
-            fl_text_equal(text, fl_scalar_at(&dictionary->entries.view, slot->entry - 1).text))
+        if (slot->hash == hash && is_entry(dictionary, slot->entry - 1, text))
             return slot;
     }
 }
@@ -38,7 +75,7 @@ static bool grow(fl_dictionary *dictionary, fl_error *error)
     if (!fl_arena_ok(&arena, error))
         return false;
     if (dictionary->slot_count == 0)
-        randombytes_buf(dictionary->secret, sizeof dictionary->secret);
+        randombytes_buf(&dictionary->secret, sizeof dictionary->secret);
 
     for (size_t i = 0; i < dictionary->slot_count; i++) {
         if (dictionary->slots[i].entry == 0)
@@ -57,7 +94,7 @@ static bool grow(fl_dictionary *dictionary, fl_error *error)
 
 static bool make_room(fl_dictionary *dictionary, size_t extra, fl_error *error)
 {
-    while (dictionary->entries.view.count + extra > dictionary->slot_count / 2)
+    while (dictionary->used_slots + extra > dictionary->slot_count / 2)
         if (!grow(dictionary, error))
             return false;
     return true;
@@ -71,6 +108,7 @@ static uint32_t add_hashed(fl_dictionary *dictionary, fl_scalar entry, uint32_t 
         if (!fl_scalar_list_add(&dictionary->entries, entry, error))
             return FL_NONE;
         *slot = (struct fl_dictionary_slot){hash, dictionary->entries.view.count};
+        dictionary->used_slots++;
     }
     return slot->entry - 1;
 }
@@ -98,9 +136,10 @@ bool fl_dictionary_add_all(fl_dictionary *dictionary, const fl_text *texts, size
     }
     for (size_t i = 0; i < count; i++) {
         size_t at = hashes[i] & mask;
-        while (dictionary->slots[at].entry != 0 && dictionary->slots[at].hash != hashes[i])
-            at = (at + 1) & mask;
-        numbers[i] = dictionary->slots[at].entry - 1;
+        for (int step = 0; step < 2; step++) /* finds nearly all, with no branch to mispredict */
+            at = (at + (dictionary->slots[at].hash != hashes[i])) & mask;
+        struct fl_dictionary_slot slot = dictionary->slots[at];
+        numbers[i] = slot.hash == hashes[i] ? slot.entry - 1 : FL_NONE;
         if (numbers[i] != FL_NONE)
             __builtin_prefetch(&entries->offsets[numbers[i]]);
     }
@@ -108,8 +147,7 @@ bool fl_dictionary_add_all(fl_dictionary *dictionary, const fl_text *texts, size
         if (numbers[i] != FL_NONE)
             __builtin_prefetch(entries->bytes + entries->offsets[numbers[i]]);
     for (size_t i = 0; i < count; i++) {
-        if (numbers[i] == FL_NONE ||
-            !fl_text_equal(texts[i], fl_scalar_at(entries, numbers[i]).text))
+        if (numbers[i] == FL_NONE || !is_entry(dictionary, numbers[i], texts[i]))
             numbers[i] = add_hashed(dictionary, (fl_scalar){FL_STRING, texts[i]}, hashes[i], error);
         if (numbers[i] == FL_NONE)
             return false;

@@ -7,10 +7,13 @@
 
 /* Starts as {0}. */
 typedef struct {
-    fl_scalar_list entries;
+    fl_scalar_list entries; /* one that is added here directly has a number, but is never found */
     struct fl_dictionary_slot *slots;
-    size_t slot_count;
-    unsigned char secret[16];
+    size_t slot_count, used_slots;
+    struct {
+        uint64_t factors[6];
+        unsigned char key[16];
+    } secret;
     fl_arena arena;
 } fl_dictionary;
 

@@ -4,15 +4,11 @@
 
 #include <faultline/builder.h>
 
-typedef struct {
-    uint32_t count;
-    fl_edge *ends;   /* handles, in either order */
-    double *weights; /* NULL where none was given */
-} fl_edge_list;
-
-/* Fills in the edges, weights and loops of `graph`, whose ids are set. `node_of` maps a handle to
- * its node. Overwrites the list's arrays. */
-bool fl_merge_edges(fl_edge_list list, const uint32_t *node_of, fl_duplicates duplicates,
-                    fl_graph *graph, fl_warnings *warnings, fl_error *error);
+/* Fills in the edges, weights and loops of `graph`, whose ids are set, and takes both buffers for
+ * that. `ends` has an fl_edge of handles for each listing, and `node_of` maps a handle to its node.
+ * `weights` has a double for each, or may be empty if all are 1 and are not to be added up. */
+bool fl_merge_edges(fl_buffer *ends, fl_buffer *weights, const uint32_t *node_of,
+                    fl_duplicates duplicates, fl_graph *graph, fl_warnings *warnings,
+                    fl_error *error);
 
 #endif

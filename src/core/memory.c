@@ -16,6 +16,7 @@ enum { CACHE_LINE = 64, PAGE = 4096, HUGE_PAGE = 2 << 20 };
 
 struct fl_block {
     struct fl_block *next;
+    void *kept; /* the bytes of a buffer, where the block stands for those */
 };
 
 void fl_set_out_of_memory(fl_error *error)
@@ -76,6 +77,7 @@ void fl_arena_release(fl_arena *arena)
     *arena = (fl_arena){0}; /* first, as an arena may live in one of its own blocks */
     while (block) {
         struct fl_block *next = block->next;
+        free(block->kept);
         free(block);
         block = next;
     }
@@ -94,6 +96,19 @@ bool fl_buffer_grow(fl_buffer *buffer, size_t extra)
     buffer->bytes = bytes;
     buffer->capacity = capacity;
     return true;
+}
+
+void *fl_arena_keep(fl_arena *arena, fl_buffer *buffer, size_t size)
+{
+    void *kept = fl_allocate(arena, 0, 0) ? realloc(buffer->bytes, FL_MAX(size, 1)) : NULL;
+    if (!kept) {
+        arena->failed = true;
+        return NULL;
+    }
+    arena->blocks->kept = kept;
+    arena->bytes += size;
+    *buffer = (fl_buffer){0};
+    return kept;
 }
 
 void fl_buffer_format(fl_buffer *buffer, const char *format, ...)

@@ -34,6 +34,11 @@ bool fl_network_link(fl_network *network, fl_arena *arena, fl_error *error)
     }
     fl_accumulate(cursors, network->node_count);
     for (uint32_t e = 0; e < network->edge_count; e++) {
+        if (e + FL_LOOKAHEAD < network->edge_count) {
+            uint32_t soon = cursors[network->edges[e + FL_LOOKAHEAD].target];
+            fl_prepare_write(neighbors, soon);
+            fl_prepare_write(arc_weights, soon);
+        }
         fl_edge edge = network->edges[e];
         uint32_t forward = cursors[edge.source]++, backward = cursors[edge.target]++;
         neighbors[forward] = edge.target;

@@ -18,4 +18,10 @@ static inline void fl_accumulate(uint32_t *counts, size_t count)
         counts[i + 1] += counts[i];
 }
 
+/* A counting sort writes all over its output. Asking for each place this many items early lets the
+ * cache misses overlap. The array may be NULL. */
+enum { FL_LOOKAHEAD = 24 };
+#define fl_prepare_write(array, place)                                                             \
+    ((array) ? __builtin_prefetch((array) + (place), 1) : (void)0)
+
 #endif

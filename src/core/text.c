@@ -46,26 +46,26 @@ static size_t character_length(const unsigned char *bytes, size_t available)
     return point < smallest[length] || point > 0x10ffff || surrogate ? 0 : length;
 }
 
-static bool eight_are_ascii(const char *bytes)
+enum { ASCII_BLOCK = 32 };
+
+static bool block_is_ascii(const char *bytes)
 {
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return (word & 0x8080808080808080U) == 0;
+    uint64_t words[ASCII_BLOCK / sizeof(uint64_t)];
+    memcpy(words, bytes, sizeof words);
+    return ((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080U) == 0;
 }
 
 size_t fl_utf8_prefix(fl_text text)
 {
     size_t at = 0;
     while (at < text.length) {
-        size_t left = text.length - at;
-        if (left >= 8 && eight_are_ascii(text.bytes + at)) {
-            at += 8;
-            continue;
+        while (text.length - at >= ASCII_BLOCK && block_is_ascii(text.bytes + at))
+            at += ASCII_BLOCK;
+        for (size_t stop = FL_MIN(at + ASCII_BLOCK, text.length), length; at < stop; at += length) {
+            length = character_length((const unsigned char *)text.bytes + at, text.length - at);
+            if (length == 0)
+                return at;
         }
-        size_t length = character_length((const unsigned char *)text.bytes + at, left);
-        if (length == 0)
-            break;
-        at += length;
     }
     return at;
 }

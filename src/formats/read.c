@@ -148,10 +148,11 @@ static fl_text without_byte_order_mark(fl_text text)
     return token_starts_with(text, "\xEF\xBB\xBF") ? token_after(text, 3) : text;
 }
 
-static inline bool parts_words(char byte)
+/* A sum, since a compiler turns alternatives into a test of bits that it cannot vectorise. */
+static inline uint8_t parts_words(char byte)
 {
-    return ((unsigned char)byte <= ' ') | (byte == ',') | (byte == ';') | (byte == '|') |
-           (byte == '"');
+    return (uint8_t)(((unsigned char)byte <= ' ') + (byte == ',') + (byte == ';') + (byte == '|') +
+                     (byte == '"'));
 }
 
 typedef struct {
@@ -163,7 +164,7 @@ typedef struct {
  * loops be vectorised. */
 static census count_items(fl_text text, bool is_json)
 {
-    enum { BLOCK = 224 };
+    enum { BLOCK = 240 };
     census total = {.items = 1};
     for (size_t start = 1; start < text.length; start += BLOCK) {
         uint8_t items = 0, members = 0;

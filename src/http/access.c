@@ -59,7 +59,7 @@ bool access_check_caller(exchange *call)
                        origin);
     reply_header(call, "Access-Control-Allow-Origin", "%s", origin);
     reply_header(call, "Access-Control-Expose-Headers",
-                 "Location, ETag, Retry-After, X-Request-Id, Content-Disposition");
+                 "Location, ETag, Retry-After, X-Request-Id, Content-Disposition, Server-Timing");
     return true;
 }
 

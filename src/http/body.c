@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -25,17 +26,27 @@ static bool open_file(body *self, fl_error *error)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/.faultline-upload-XXXXXX", self->directory);
-    int descriptor = mkstemp(path);
-    if (descriptor < 0)
+    self->file = mkstemp(path);
+    if (self->file < 0)
         return refuse_spooling(error);
     unlink(path);
-    self->file = fdopen(descriptor, "w+");
-    if (!self->file) {
-        close(descriptor);
-        return refuse_spooling(error);
+    self->has_file = true;
+    return true;
+}
+
+/* Whole, aligned pieces cost the file system far less than those that the socket gives. */
+static bool spool(body *self, fl_error *error)
+{
+    if (!self->has_file && !open_file(self, error))
+        return false;
+    for (size_t done = 0; done < self->small.length;) {
+        ssize_t written = write(self->file, self->small.bytes + done, self->small.length - done);
+        if (written < 0)
+            return refuse_spooling(error);
+        done += (size_t)written;
     }
-    return fwrite(self->small.bytes, 1, self->small.length, self->file) == self->small.length ||
-           refuse_spooling(error);
+    self->small.length = 0;
+    return true;
 }
 
 bool body_check_length(const body *self, uint64_t length, fl_error *error)
@@ -52,28 +63,27 @@ bool body_append(body *self, const void *bytes, size_t length, fl_error *error)
     if (!body_check_length(self, self->length + length, error))
         return false;
     self->length += length;
-
-    /* The start is kept in any case: it tells gzip from the rest. */
-    size_t kept = FL_MIN(length, SMALL_BYTES - self->small.length);
-    fl_buffer_append(&self->small, bytes, kept);
-    if (!fl_buffer_ok(&self->small, error))
-        return false;
-    if (kept == length)
-        return true;
-    if (!self->file && !open_file(self, error))
-        return false;
-    return fwrite((const char *)bytes + kept, length - kept, 1, self->file) == 1 ||
-           refuse_spooling(error);
+    for (size_t done = 0, piece; done < length; done += piece) {
+        if (self->small.length == SMALL_BYTES && !spool(self, error))
+            return false;
+        piece = FL_MIN(length - done, SMALL_BYTES - self->small.length);
+        fl_buffer_append(&self->small, (const char *)bytes + done, piece);
+        if (!fl_buffer_ok(&self->small, error))
+            return false;
+        if (!self->has_file && self->small.length >= 2)
+            self->starts_like_gzip = memcmp(self->small.bytes, "\x1f\x8b", 2) == 0;
+    }
+    return true;
 }
 
 static bool map(body *self, fl_text *contents, fl_error *error)
 {
     *contents = (fl_text){self->length > 0 ? self->small.bytes : "", self->length};
-    if (!self->file)
+    if (!self->has_file)
         return true;
-    if (fflush(self->file) != 0)
-        return refuse_spooling(error);
-    void *mapping = mmap(NULL, self->length, PROT_READ, MAP_PRIVATE, fileno(self->file), 0);
+    if (!spool(self, error))
+        return false;
+    void *mapping = mmap(NULL, self->length, PROT_READ, MAP_PRIVATE | MAP_POPULATE, self->file, 0);
     if (mapping == MAP_FAILED)
         return refuse_spooling(error);
     contents->bytes = self->mapping = mapping;
@@ -113,16 +123,11 @@ static bool gunzip(fl_text packed, body *plain, fl_error *error)
     return true;
 }
 
-bool body_is_gzipped(const body *self)
-{
-    return self->small.length >= 2 && memcmp(self->small.bytes, "\x1f\x8b", 2) == 0;
-}
-
 bool body_contents(body *self, fl_text *contents, fl_error *error)
 {
     if (!map(self, contents, error))
         return false;
-    if (!body_is_gzipped(self))
+    if (!self->starts_like_gzip)
         return true;
     FL_AUTO(body) packed = *self;
     *self = (body){.directory = packed.directory, .limit = packed.limit};
@@ -133,8 +138,8 @@ void body_release(body *self)
 {
     if (self->mapping)
         munmap(self->mapping, self->length);
-    if (self->file)
-        fclose(self->file);
+    if (self->has_file)
+        close(self->file);
     fl_buffer_release(&self->small);
     *self = (body){0};
 }

@@ -4,7 +4,6 @@
 #define HTTP_BODY_H
 
 #include <faultline/text.h>
-#include <stdio.h>
 
 /* Starts with the first two fields set. */
 typedef struct {
@@ -12,8 +11,9 @@ typedef struct {
     uint64_t limit;
 
     uint64_t length;
-    fl_buffer small;
-    FILE *file;
+    fl_buffer small; /* what is not in the file */
+    bool has_file, starts_like_gzip;
+    int file;
     void *mapping;
 } body;
 
@@ -22,7 +22,6 @@ bool body_append(body *self, const void *bytes, size_t length, fl_error *error);
 
 /* All of it, gunzipped if it starts like gzip, and valid until the release. */
 bool body_contents(body *self, fl_text *contents, fl_error *error);
-bool body_is_gzipped(const body *self);
 
 void body_release(body *self);
 

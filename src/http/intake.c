@@ -44,15 +44,18 @@ bool intake_read(exchange *call, bool with_envelope, intake *taken)
         return false;
 
     enum { BEST_GZIP_RATIO = 1000 };
-    uint64_t work = call->content.length * (body_is_gzipped(&call->content) ? BEST_GZIP_RATIO : 1);
+    uint64_t work = call->content.length * (call->content.starts_like_gzip ? BEST_GZIP_RATIO : 1);
     FL_AUTO(heavy_turn) turn = heavy_turn_take(call, work);
     FL_AUTO(reservation) memory = {0};
     FL_AUTO(upload) parsed = {0};
     fl_text bytes;
+    double started = clock_seconds();
     if (!body_contents(&call->content, &bytes, error) ||
         !store_reserve(stored, read_memory_estimate(bytes, &reading), &memory, error) ||
         !read_upload(bytes, &reading, &parsed, error))
         return false;
+    if (parsed.graph)
+        reply_header(call, "Server-Timing", "read;dur=%.3f", 1000 * (clock_seconds() - started));
     body_release(&call->content);
 
     taken->envelope = fl_take(parsed.envelope);

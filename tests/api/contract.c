@@ -230,7 +230,7 @@ static const char *response_departure(const reply *answer, json_t *response)
     const char *name;
     json_t *described;
     json_object_foreach (json_object_get(response, "headers"), name, described)
-        if (!header(answer, name))
+        if (json_is_true(json_object_get(resolved(described), "required")) && !header(answer, name))
             return text("the header %s is missing", name);
     if (answer->body.length == 0)
         return NULL;

@@ -26,6 +26,7 @@ TEST(a_graph_is_stored_once_and_described)
     assert_matches(graph, "{'nodes':4,'edges':2,'self_loops':1,'weighted':true,'components':2,"
                           "'attributes':['team']}");
     assert_true(matches(graph, expect(get(api, "%s", header(first, "Location")), 200)));
+    assert_non_null(strstr(header(first, "Server-Timing"), "read;dur="));
     assert_matches(expect(post(api, "/v1/graphs", "%s", body), 200),
                    "{'id':'%s','created_at':'%s'}", id_of(graph), text_at(graph, "created_at"));
 }

@@ -112,6 +112,32 @@ TEST(any_order_and_direction_gives_the_sums_of_a_dense_matrix)
     }
 }
 
+TEST(handles_come_in_order_whichever_way_ids_are_found)
+{
+    enum { COUNT = 2000, DISTINCT = 300 };
+    fl_error error;
+    fl_builder_options options = {FL_DEFAULT_LIMITS, .dense_ids = 100};
+    FL_OWNED(fl_builder) builder = fl_builder_new(&options, &error);
+    char spellings[DISTINCT][32];
+    for (int i = 0; i < DISTINCT; i++)
+        snprintf(spellings[i], sizeof spellings[i], "%.*s%d", i % 2 * (i % 20),
+                 "a-long-common-prefix", i);
+    fl_text ids[COUNT];
+    uint32_t handles[COUNT], expected[COUNT], numbers[DISTINCT] = {0}, seen = 0;
+    uint64_t random = 1;
+    for (int i = 0; i < COUNT; i++) {
+        uint32_t drawn = fl_below(fl_next_random(&random), DISTINCT);
+        ids[i] = fl_text_of(spellings[drawn]);
+        if (numbers[drawn] == 0)
+            numbers[drawn] = ++seen;
+        expected[i] = numbers[drawn] - 1;
+    }
+    assert_int_equal(fl_builder_nodes(builder, ids, COUNT, false, handles), COUNT);
+    assert_memory_equal(handles, expected, sizeof handles);
+    for (int i = 0; i < COUNT; i++)
+        assert_int_equal(fl_builder_find_node(builder, ids[i]), expected[i]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +145,7 @@ int main(void)
         cmocka_unit_test(an_id_has_one_handle_however_it_is_given),
         cmocka_unit_test(repeats_follow_the_rule_for_their_weights),
         cmocka_unit_test(any_order_and_direction_gives_the_sums_of_a_dense_matrix),
+        cmocka_unit_test(handles_come_in_order_whichever_way_ids_are_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -81,25 +81,26 @@ TEST(numbers_are_rounded_as_strtod_rounds_them)
         if (!token_number(fl_text_of(text), &number) || number != strtod(text, NULL))
             fail_with("%s is misread", text);
     }
-    static const char *const others[] = {"", ".", "-", "1e", "1.2.3", "0x10", "nan", "inf", "1 "};
+    static const char *const others[] = {"",   ".",  "-",    "1e",  "1.2.3", "..",
+                                         "1/", "1:", "0x10", "nan", "inf",   "1 "};
     for (size_t i = 0; i < FL_COUNT(others); i++)
         assert_false(token_is_number(fl_text_of(others[i])));
 }
 
-/* Runs of plain pairs are read by a shorter way than those with white space about. */
+/* Runs of plain pairs are read by a shorter way than those with a space before a comma. */
 TEST(white_space_changes_nothing)
 {
     static const char *const items[] = {"0",   "7",     "12",    "7.0",         "-3",
                                         "1e2", "\"7\"", "\"a\"", "\"\\u0061\"", "\"],[\""};
     FL_AUTO(fl_buffer) first = {0};
-    static const char *const gaps[] = {"\n", "", " "};
+    static const char *const gaps[] = {"\n", "", " ", "\t"};
     for (size_t gap = 0; gap < FL_COUNT(gaps); gap++) {
         uint64_t state = 4;
         FL_AUTO(fl_buffer) body = {0};
         for (int e = 0; e < 500; e++) {
             fl_buffer_format(&body, "%c%s[%s", e > 0 ? ',' : '[', gaps[gap],
                              items[fl_below(fl_next_random(&state), FL_COUNT(items))]);
-            fl_buffer_format(&body, ",%s%s", gaps[gap],
+            fl_buffer_format(&body, gap == 0 ? " ,%s%s" : ",%s%s", gaps[gap],
                              items[fl_below(fl_next_random(&state), FL_COUNT(items))]);
             fl_buffer_format(&body, e % 3 ? "]" : ",%s%d.5]", gaps[gap], e);
         }

@@ -257,6 +257,30 @@ TEST(nesting_has_a_limit)
     }
 }
 
+TEST(records_written_alike_are_each_read_for_themselves)
+{
+    const reading cases[] = {
+        {"[{\"from\":1,\"to\":2,\"weight\":2},{\"from\":\"\\u0033\",\"to\":4.0,\"weight\": 3},"
+         "{\"from\":4,\"to\":5,\"weight\":null},{\"to\":5,\"from\":6,\"weight\":4},"
+         "{\"to\":{\"id\":7},\"from\":6,\"weight\":5},{\"to\":{\"id\":8},\"from\":6,\"weight\":6}]",
+         .graph = "1-2:2 3-4:3 4-5 5-6:4 6-7:5 6-8:6", .warnings = "missing_weights"},
+        {"[{\"group\":\"edges\",\"data\":{\"id\":\"e\",\"source\":\"a\",\"target\":\"b\"}},"
+         "{\"group\":\"nodes\",\"data\":{\"id\":\"z\",\"source\":\"a\",\"target\":\"c\"}},"
+         "{\"group\":\"edges\",\"data\":{\"id\":\"f\",\"source\":\"b\",\"target\":\"z\"}}]",
+         .graph = "a-b b-z", .warnings = "nodes_added"},
+    };
+    assert_readings(cases, FL_COUNT(cases));
+    const refusal refused[] = {
+        {"[{\"from\":1,\"to\":2,\"to\":2},{\"from\":1,\"to\":2,\"to\":3},[1,2]]", FL_INVALID,
+         "duplicate_key", 1, .says = "to", .pointer = "/1/to"},
+        {"[{\"from\":1,\"to\":2},\n{\"from\":1,\"to\":true},[1,2]]", FL_INVALID, "invalid_id", 2,
+         .says = "true", .pointer = "/1/to"},
+        {"[{\"from\":1,\"to\":2},{\"from\":1,\"to\":\"\"},[1,2]]", FL_INVALID, "invalid_id", 1,
+         .says = "empty", .pointer = "/1"},
+    };
+    assert_refusals(refused, FL_COUNT(refused));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -272,6 +296,7 @@ int main(void)
         cmocka_unit_test(a_bad_envelope_is_refused),
         cmocka_unit_test(the_envelope_has_a_limit),
         cmocka_unit_test(nesting_has_a_limit),
+        cmocka_unit_test(records_written_alike_are_each_read_for_themselves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

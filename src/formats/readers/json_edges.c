@@ -2,6 +2,7 @@
 #include "formats/readers/json_records.h"
 
 #include "formats/readers/column_names.h"
+#include "formats/readers/json_shape.h"
 
 #include <inttypes.h>
 
@@ -97,6 +98,7 @@ static bool find_ends(json_reader *records, const field *ends[2])
 {
     const fl_buffer *parts[] = {&records->outer, &records->inner};
     const char *names[2];
+    ends[0] = ends[1] = NULL;
     for (size_t part = 0; part < FL_COUNT(parts); part++) {
         for (size_t pair = 0; columns_end_names(records->input->settings, pair, names); pair++) {
             if (!records_find(records, parts[part], names[0], &ends[0]) ||
@@ -139,8 +141,7 @@ static bool add_record(json_reader *records, const field *const ends[2])
 
 bool records_add_edge(json_reader *records)
 {
-    const field *ends[2] = {0};
-    return find_ends(records, ends) && add_record(records, ends);
+    return find_ends(records, records->edge_ends) && add_record(records, records->edge_ends);
 }
 
 /* Cytoscape tells its nodes by their `group`, or else by their having no ends. */
@@ -276,10 +277,15 @@ static bool read_first_edge(json_reader *records)
     return records_read_edge(records);
 }
 
-/* Past the byte that is wanted at `at` and one space after it, or NULL. */
+/* Past the byte that is wanted at `at` and the white space after it, or NULL. */
 static inline const char *past(char wanted, const char *at, const char *end)
 {
-    return at && end - at > 2 && *at == wanted ? at + 1 + (at[1] == ' ') : NULL;
+    if (!at || *at != wanted)
+        return NULL;
+    while (++at < end)
+        if ((unsigned char)*at > ' ' || !token_is_space(*at))
+            return at;
+    return NULL;
 }
 
 /* Past a run of digits or a string without escapes, or NULL. */
@@ -288,12 +294,13 @@ static inline const char *past_plain_id(const char *at, const char *end, fl_text
     if (at && *at == '"') {
         *id = token_between(at + 1, scan_plain_characters(at + 1, end));
         *quoted = true;
-        return past('"', token_end(*id), end);
+        return token_end(*id) < end ? past('"', token_end(*id), end) : NULL;
     }
-    if (!at || !token_is_digit(*at))
+    if (!at)
         return NULL;
-    *id = token_between(at, *at == '0' ? at + 1 : token_skip_digits(at, end));
-    return token_end(*id);
+    *id = token_between(at, token_skip_digits(at, end));
+    bool is_number = id->length > 0 && (*at != '0' || id->length == 1);
+    return is_number && token_end(*id) < end ? token_end(*id) : NULL;
 }
 
 /* Most large bodies are one long run of [1,2], ["a", "b"] or [1,2,0.5]. This takes those that
@@ -302,14 +309,14 @@ static bool read_plain_pairs(json_reader *records)
 {
     reader *input = records->input;
     const char *end = records->json.end;
-    for (const char *start = records->json.at;; records->json.at = start) {
+    for (const char *start = records->json.at; start < end; records->json.at = start) {
         fl_text source, target, number = {0};
         bool quoted = false;
         const char *at = past_plain_id(past('[', start, end), end, &source, &quoted);
         at = past_plain_id(past(',', at, end), end, &target, &quoted);
         if ((number.bytes = past(',', at, end))) {
             number.length = token_json_number_length(token_between(number.bytes, end));
-            at = number.length > 0 ? token_end(number) : NULL;
+            at = number.length > 0 && token_end(number) < end ? token_end(number) : NULL;
         }
         const char *next = past(',', past(']', at, end), end);
         if (!next)
@@ -323,6 +330,19 @@ static bool read_plain_pairs(json_reader *records)
             return false;
         start = next;
     }
+    return true;
+}
+
+/* Takes the edges that are written just as the one in hand is, but for their values. */
+static bool read_edges_alike(json_reader *records)
+{
+    record_shape shape;
+    if (!shape_learn(records, &shape))
+        return true;
+    while (shape_take(records, &shape))
+        if (!add_record(records, records->edge_ends))
+            return false;
+    return true;
 }
 
 bool records_read_edges(json_reader *records)
@@ -331,6 +351,9 @@ bool records_read_edges(json_reader *records)
     if (scan_peek(json) != '[')
         return records_refuse(records, "The edges must be an array");
     for (size_t index = 0; scan_item(json, index); index++) {
+        if (index > 0 && records->edge_ends[0] && !read_edges_alike(records))
+            return false;
+        records->edge_ends[0] = NULL;
         if (index > 0 && can_queue(records) && records->columns.length == 0 &&
             !read_plain_pairs(records))
             return false;

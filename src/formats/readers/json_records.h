@@ -13,6 +13,7 @@ typedef struct {
     /* The record in hand: its own scalars, and those in `data`, `attributes` or `metadata`. */
     fl_buffer outer, inner;
     const char *record_at;
+    const field *edge_ends[2]; /* its fields that are the ends, if it was added as an edge */
 
     fl_buffer columns; /* fl_text: the names of the items of an edge that is an array, if any */
     enum { ENDS_ARE_IDS, ENDS_ARE_POSITIONS, ENDS_ARE_POSITIONS_OR_NAMES } ends;

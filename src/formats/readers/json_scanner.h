@@ -81,9 +81,12 @@ bool scan_word(scanner *json, fl_scalar *value);
 /* Where the characters of a string that stand for themselves end. */
 static inline const char *scan_plain_characters(const char *at, const char *end)
 {
-    while (at < end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' ')
-        at++;
-    return at;
+    for (;; at += 8) {
+        uint64_t word = word_at(at, end);
+        uint64_t stops = word_equal(word, '"') | word_equal(word, '\\') | word_below(word, ' ');
+        if (stops)
+            return at + word_first(stops);
+    }
 }
 
 static inline bool scan_string(scanner *json, fl_text *text)

@@ -21,7 +21,9 @@ bool reader_start(reader *input)
 {
     const char *weight = input->settings->weight;
     input->ignores_weights = weight && strcmp(weight, "none") == 0;
-    input->builder = fl_builder_new(&input->settings->builder, input->error);
+    fl_builder_options building = input->settings->builder;
+    building.dense_ids = (uint32_t)FL_MIN(input->text.length / 8, UINT32_MAX); /* half its memory */
+    input->builder = fl_builder_new(&building, input->error);
     return input->builder != NULL;
 }
 
@@ -168,31 +170,38 @@ bool reader_take_weight(reader *input, edge_weight *weight, fl_text text)
     return parse_weight(input, text, &weight->value);
 }
 
-bool reader_edge(reader *input, uint32_t source, uint32_t target, edge_weight weight)
+static inline void count_edge(reader *input, edge_weight weight)
 {
     input->edges++;
-    if (weight.rank == NO_WEIGHT)
-        return fl_builder_edge(input->builder, source, target);
-    input->weighted_edges++;
+    input->weighted_edges += weight.rank != NO_WEIGHT;
     input->weights_from_value += weight.rank == FROM_VALUE;
-    return fl_builder_weighted_edge(input->builder, source, target, weight.value);
+}
+
+bool reader_edge(reader *input, uint32_t source, uint32_t target, edge_weight weight)
+{
+    count_edge(input, weight);
+    return weight.rank == NO_WEIGHT
+               ? fl_builder_edge(input->builder, source, target)
+               : fl_builder_weighted_edge(input->builder, source, target, weight.value);
 }
 
 bool reader_flush_edges(reader *input)
 {
     edge_queue *queue = &input->queue;
-    uint32_t ends[FL_COUNT(queue->ids)];
-    size_t count = queue->count;
-    size_t found = fl_builder_nodes(input->builder, queue->ids, 2 * count, queue->quoted, ends);
+    size_t count = queue->count, weighted_before = input->weighted_edges;
     queue->count = 0;
+    double weights[QUEUED_EDGES];
     for (size_t i = 0; i < count; i++) {
-        if (2 * i + 1 >= found ||
-            !reader_edge(input, ends[2 * i], ends[2 * i + 1], queue->weights[i])) {
-            input->at = queue->places[i];
-            return false;
-        }
+        count_edge(input, queue->weights[i]);
+        weights[i] = queue->weights[i].rank == NO_WEIGHT ? 1 : queue->weights[i].value;
     }
-    return true;
+    uint32_t ends[FL_COUNT(queue->ids)];
+    size_t found = fl_builder_nodes(input->builder, queue->ids, 2 * count, queue->quoted, ends);
+    size_t added = fl_builder_edges(
+        input->builder, ends, input->weighted_edges > weighted_before ? weights : NULL, found / 2);
+    if (added < count)
+        input->at = queue->places[added];
+    return added == count;
 }
 
 bool reader_matrix_cell(reader *input, uint32_t source, uint32_t target, fl_text cell)

@@ -231,8 +231,45 @@ bool rows_split(row_splitter *rows, fl_text line, row *split)
     return true;
 }
 
+/* Where a cell ends, or has a blank, a quote or a comment mark. */
+static inline const char *skip_bare_cell(const char *at, const char *end, char separator)
+{
+    for (;; at += 8) {
+        uint64_t word = word_at(at, end);
+        uint64_t stops = word_below(word, '%' + 1) | word_equal(word, separator);
+        if (stops)
+            return at + word_first(stops);
+    }
+}
+
+/* Most rows are bare cells with one separator between them. This takes such a row in one pass, and
+ * leaves any other. */
+static bool take_bare_row(row_splitter *rows, row *next)
+{
+    const char *at = rows->rest.bytes, *end = token_end(rows->rest), separator = rows->separator;
+    size_t count = 0;
+    for (;; at++) {
+        const char *start = at;
+        at = skip_bare_cell(start, end, separator);
+        if (at == start || end - at < 2 || *start == '{' || count == MAX_COLUMNS)
+            return false;
+        rows->cells[count++] = token_between(start, at);
+        if (*at != separator && (separator != ' ' || *at != '\t'))
+            break;
+    }
+    if (*at != '\n' && (*at++ != '\r' || *at != '\n'))
+        return false;
+    *next = (row){.cells = rows->cells, .count = count, .at = rows->rest.bytes};
+    rows->input->at = rows->rest.bytes;
+    rows->has_separator = count > 1;
+    rows->rest = token_between(at + 1, end);
+    return true;
+}
+
 bool rows_next(row_splitter *rows, row *next)
 {
+    if (take_bare_row(rows, next))
+        return true;
     *next = (row){0};
     for (fl_text line; token_next_line(&rows->rest, &line); next->after_gap = true) {
         if (is_comment(line, rows->separator)) {

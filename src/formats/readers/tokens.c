@@ -110,7 +110,7 @@ enum { MAX_EXACT_DIGITS = 19, MAX_NUMBER_LENGTH = 400 };
 
 /* digits / 10^places, several times as fast as strtod(). The quotient has over 60 bits, and its
  * last says whether anything remained, so converting it rounds as the exact value would. */
-static double divide_exactly(uint64_t digits, size_t places)
+static inline double divide_exactly(uint64_t digits, size_t places)
 {
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
                                     1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
@@ -126,16 +126,35 @@ static double divide_exactly(uint64_t digits, size_t places)
 static inline const char *take_digits(const char *at, const char *end, uint64_t *digits)
 {
     uint64_t value = *digits;
+    for (uint64_t eight; end - at >= 8 && (eight = word_number(word_at(at, end), 8)) != UINT64_MAX;
+         at += 8)
+        value = value * 100000000 + eight;
     for (; at < end && token_is_digit(*at); at++)
         value = value * 10 + (uint64_t)(*at - '0');
     *digits = value;
     return at;
 }
 
-bool token_number(fl_text text, double *number)
+/* Most weights are a few digits and perhaps a point, all in one word. */
+static inline bool take_short_decimal(fl_text text, double *number)
 {
-    if (text.length == 0 || text.length > MAX_NUMBER_LENGTH)
+    uint64_t word = word_of(text), point = word_equal(word, '.');
+    size_t length = text.length, places = 0;
+    if (point && length > 1) {
+        uint64_t whole = (UINT64_C(1) << 8 * word_first(point)) - 1;
+        word = (word & whole) | (word >> 8 & ~whole);
+        places = --length - word_first(point);
+    }
+    uint64_t digits = word_number(word, length);
+    if (digits == UINT64_MAX)
         return false;
+    *number = divide_exactly(digits, places);
+    return true;
+}
+
+/* Not inlined, so that short decimals do not pay for its guarded stack. */
+static __attribute__((noinline)) bool take_any_decimal(fl_text text, double *number)
+{
     const char *start = text.bytes + (text.bytes[0] == '-' || text.bytes[0] == '+');
     const char *end = token_end(text);
     uint64_t digits = 0;
@@ -153,6 +172,13 @@ bool token_number(fl_text text, double *number)
     terminated[text.length] = '\0';
     *number = strtod(terminated, NULL);
     return true;
+}
+
+bool token_number(fl_text text, double *number)
+{
+    if (text.length == 0 || text.length > MAX_NUMBER_LENGTH)
+        return false;
+    return (text.length <= 8 && take_short_decimal(text, number)) || take_any_decimal(text, number);
 }
 
 fl_scalar token_numeric_scalar(fl_text text)

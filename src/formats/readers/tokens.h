@@ -2,7 +2,7 @@
 #ifndef READERS_TOKENS_H
 #define READERS_TOKENS_H
 
-#include <faultline/text.h>
+#include "core/word.h"
 
 #define LITERAL(string) ((fl_text){"" string, sizeof(string) - 1})
 
@@ -89,9 +89,11 @@ static inline bool token_is_number(fl_text text)
 
 static inline const char *token_skip_digits(const char *at, const char *end)
 {
-    while (at < end && token_is_digit(*at))
-        at++;
-    return at;
+    for (;; at += 8) {
+        uint64_t others = word_not_digit(word_at(at, end));
+        if (others)
+            return at + word_first(others);
+    }
 }
 
 /* Stays where it is unless a whole exponent follows. */

@@ -229,11 +229,22 @@ bool xml_close_edge(xml_reader *xml)
     return given && reader_edge(xml->input, xml->ends[0], xml->ends[1], xml->weight);
 }
 
+/* The newest expat deprecates these two for 64-bit forms, which Debian 12's does not have. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+static unsigned long column_of(const xml_reader *xml)
+{
+    return (unsigned long)XML_GetCurrentColumnNumber(xml->parser) + 1;
+}
+
 static void note_place(xml_reader *xml)
 {
     XML_Index index = XML_GetCurrentByteIndex(xml->parser);
     xml->input->at = xml->input->text.bytes + FL_MAX(index, 0);
 }
+
+#pragma GCC diagnostic pop
 
 static void stop_unless(xml_reader *xml, bool succeeded)
 {
@@ -332,8 +343,7 @@ static bool parse(xml_reader *xml)
     return reader_malformed(xml->input, "malformed_xml",
                             "This is not valid XML: %s, at column %lu. If it is not meant to be "
                             "XML, name its format with format=.",
-                            XML_ErrorString(XML_GetErrorCode(xml->parser)),
-                            (unsigned long)XML_GetCurrentColumnNumber(xml->parser) + 1);
+                            XML_ErrorString(XML_GetErrorCode(xml->parser)), column_of(xml));
 }
 
 bool xml_read(reader *input, const xml_format *format, void *state)

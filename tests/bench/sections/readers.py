@@ -2,7 +2,9 @@
 
 import ctypes
 import gzip
+import statistics
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from xml.parsers import expat
@@ -14,6 +16,7 @@ import writers
 from graphs import Graph
 from harness import NODES_FOR_A_MILLION_EDGES, Bench, median_of, median_time, timed
 from report import Target, duration, figure
+from server import Server
 
 
 def jansson_time(body: bytes) -> float:
@@ -64,40 +67,63 @@ def peer_time(bench: Bench, form: Format, graph: Graph, body: bytes) -> float:
     return median_time(form.peer_read, str(path))
 
 
-def our_time(bench: Bench, graph: Graph, body: bytes) -> tuple[float, int]:
-    """Seconds and peak memory."""
+@dataclass(frozen=True)
+class Upload:
+    read_s: float
+    request_s: float
+    peak: int
+
+
+def dry_run(server: Server, body: bytes) -> float:
+    """The seconds that the server says it took to read the body."""
+    with closing(server.connect()) as connection:
+        connection.request("POST", "/v1/jobs?dry_run=true&algorithm=spectrum", body)
+        response = connection.getresponse()
+        reply = response.read()
+    if response.status != 200:
+        raise RuntimeError(f"a dry run gave {response.status} {reply[:500]!r}")
+    return float(response.headers["Server-Timing"].removeprefix("read;dur=")) / 1000
+
+
+def upload(bench: Bench, graph: Graph, body: bytes) -> Upload:
     with bench.server() as server:
-        seconds = median_time(server.post, "/v1/jobs?dry_run=true&algorithm=spectrum", body)
+        reads: list[float] = []
+        request_s = median_time(lambda: reads.append(dry_run(server, body)))
         peak = server.take_peak()
         if server.post("/v1/graphs", body)["edges"] != len(graph.edges):
             raise RuntimeError(f"{graph} was misread")
-    return seconds, peak
+    return Upload(statistics.median(reads), request_s, peak)
 
 
 def race(bench: Bench, form: Format, graph: Graph) -> float:
     body = form.write(graph)
-    (ours, peak), theirs = our_time(bench, graph, body), peer_time(bench, form, graph, body)
-    bench.report.row(
-        f"read {form.name}",
-        f"{graph}, {figure(len(body) / 1e6)} MB",
-        f"{duration(ours)}, {figure(len(body) / 1e6 / ours)} MB/s",
-        f"{form.peer} {duration(theirs)}",
-        ratio=theirs / ours,
-        target=form.target,
-        peak=peak,
-    )
-    return ours
+    ours, theirs = upload(bench, graph, body), peer_time(bench, form, graph, body)
+    for work, seconds, target in (
+        (f"read {form.name}", ours.read_s, form.target),
+        (f"read {form.name}: the whole request", ours.request_s, None),
+    ):
+        bench.report.row(
+            work,
+            f"{graph}, {figure(len(body) / 1e6)} MB",
+            f"{duration(seconds)}, {figure(len(body) / 1e6 / seconds)} MB/s",
+            f"{form.peer} {duration(theirs)}",
+            ratio=theirs / seconds,
+            target=target,
+            peak=ours.peak,
+        )
+    return ours.read_s
 
 
 def run(bench: Bench) -> None:
     bench.report.note(
-        "Reading is a `dry_run` job: the body crosses the socket and becomes a graph, which is not "
-        "stored. For edge lists and gzip, jansson parses the same edges as plain JSON arrays."
+        "Reading is from bytes to a built graph, by the `Server-Timing` header of a `dry_run` job. "
+        "The whole request adds the socket, the spool file and the graph's hash, none of which a "
+        "peer has. For edge lists and gzip, jansson parses the same edges as plain JSON arrays."
     )
     large, small = bench.million(), bench.planted(NODES_FOR_A_MILLION_EDGES // 10)
     for form in FORMATS:
         ours = race(bench, form, large)
-        tenth, _ = our_time(bench, small, form.write(small))
+        tenth = upload(bench, small, form.write(small)).read_s
         bench.report.row(
             f"read {form.name}: time over that of a tenth",
             str(large),
