@@ -44,6 +44,8 @@ void fl_set_out_of_memory(fl_error *error);
 typedef struct {
     struct fl_block *blocks;
     size_t bytes;
+    char *spare; /* what is left of a reservation */
+    size_t spare_bytes;
     bool failed;
 } fl_arena;
 
@@ -52,6 +54,13 @@ void *fl_allocate(fl_arena *arena, size_t count, size_t size);
 #define fl_new(arena, type, count) ((type *)fl_allocate(arena, count, sizeof(type)))
 void *fl_duplicate(fl_arena *arena, const void *items, size_t count, size_t size);
 void fl_arena_release(fl_arena *arena);
+
+/* Makes the next `bytes` of allocations one block, which can have huge pages where they could not.
+ */
+void fl_arena_reserve(fl_arena *arena, size_t bytes);
+
+/* Rounds a size of a megabyte or more up, so that all of such a block can have huge pages. */
+size_t fl_whole_huge_pages(size_t size);
 
 /* Moves all that `other` holds into `arena`. */
 void fl_arena_adopt(fl_arena *arena, fl_arena *other);

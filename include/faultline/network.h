@@ -44,6 +44,13 @@ static inline uint32_t fl_degree(const fl_network *network, uint32_t node)
     return network->offsets[node + 1] - network->offsets[node];
 }
 
+/* `weight` or 0. Compilers turn a product with the condition itself into a branch. */
+static inline double fl_weight_if(bool condition, double weight)
+{
+    static const double factors[] = {0, 1};
+    return weight * factors[condition];
+}
+
 /* These three are times `scale`. */
 static inline double fl_edge_weight(const fl_network *network, size_t edge)
 {

@@ -100,7 +100,7 @@ bool fl_confidence(const fl_network *network, fl_reliability scores, const uint3
     for (uint32_t e = 0; e < network->edge_count; e++) {
         fl_edge edge = network->edges[e];
         double tie = tie_of(network, scores, e);
-        double inside = tie * (labels[edge.source] == labels[edge.target]);
+        double inside = fl_weight_if(labels[edge.source] == labels[edge.target], tie);
         ties[edge.source].all += tie;
         ties[edge.source].inside += inside;
         ties[edge.target].all += tie;

@@ -10,6 +10,7 @@
 #include <sanitizer/asan_interface.h>
 #else
 #define ASAN_POISON_MEMORY_REGION(start, size)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size)
 #endif
 
 enum { CACHE_LINE = 64, PAGE = 4096, HUGE_PAGE = 2 << 20 };
@@ -29,28 +30,64 @@ void fl_set_out_of_memory(fl_error *error)
 static void prefer_huge_pages(void *start, size_t size)
 {
     size_t lead = (uintptr_t)start % PAGE;
-    if (size >= HUGE_PAGE)
+    if (size + PAGE >= HUGE_PAGE)
         madvise((char *)start - lead, lead + size, MADV_HUGEPAGE);
+}
+
+/* Linux aligns a mapping to huge pages if its length is a multiple of them. The ragged ends of any
+ * other take longer to fault in than dozens of huge pages. */
+size_t fl_whole_huge_pages(size_t size)
+{
+    enum { HEADERS = 4 * CACHE_LINE };
+    return size < HUGE_PAGE / 2 ? size
+                                : ((size + HEADERS - 1) / HUGE_PAGE + 1) * HUGE_PAGE - HEADERS;
+}
+
+/* Any block is rounded up where that adds little. */
+static size_t block_size_for(size_t size)
+{
+    size_t whole = fl_whole_huge_pages(size);
+    return (whole - size <= size / 3 ? whole : size) + CACHE_LINE;
+}
+
+static void *take_spare(fl_arena *arena, size_t bytes)
+{
+    char *items = arena->spare;
+    size_t taken = (bytes / CACHE_LINE + 1) * CACHE_LINE;
+    arena->spare += taken;
+    arena->spare_bytes -= taken;
+    ASAN_UNPOISON_MEMORY_REGION(items, bytes);
+    return items;
 }
 
 void *fl_allocate(fl_arena *arena, size_t count, size_t size)
 {
     size_t bytes;
     bool possible = !__builtin_mul_overflow(count, size, &bytes) && bytes < PTRDIFF_MAX / 2;
-    struct fl_block *block = possible ? calloc(1, bytes + CACHE_LINE) : NULL;
+    if (possible && bytes + CACHE_LINE <= arena->spare_bytes)
+        return take_spare(arena, bytes);
+    size_t block_size = block_size_for(bytes);
+    struct fl_block *block = possible ? calloc(1, block_size) : NULL;
     if (!block) {
         arena->failed = true;
         return NULL;
     }
-    prefer_huge_pages(block, bytes + CACHE_LINE);
+    prefer_huge_pages(block, block_size);
     block->next = arena->blocks;
     arena->blocks = block;
     arena->bytes += bytes + CACHE_LINE;
 
     size_t slack = (uintptr_t)block % CACHE_LINE;
     char *items = (char *)block + CACHE_LINE - slack;
-    ASAN_POISON_MEMORY_REGION(items + bytes, slack);
+    ASAN_POISON_MEMORY_REGION(items + bytes, block_size - CACHE_LINE - bytes + slack);
     return items;
+}
+
+void fl_arena_reserve(fl_arena *arena, size_t bytes)
+{
+    arena->spare = fl_allocate(arena, bytes, 1);
+    arena->spare_bytes = arena->spare ? bytes : 0;
+    ASAN_POISON_MEMORY_REGION(arena->spare, arena->spare_bytes);
 }
 
 void *fl_duplicate(fl_arena *arena, const void *items, size_t count, size_t size)
@@ -67,7 +104,9 @@ void fl_arena_adopt(fl_arena *arena, fl_arena *other)
     while (*end)
         end = &(*end)->next;
     *end = arena->blocks;
-    *arena = (fl_arena){other->blocks, arena->bytes + other->bytes, arena->failed || other->failed};
+    arena->blocks = other->blocks;
+    arena->bytes += other->bytes;
+    arena->failed |= other->failed;
     *other = (fl_arena){0};
 }
 
@@ -85,7 +124,7 @@ void fl_arena_release(fl_arena *arena)
 
 bool fl_buffer_grow(fl_buffer *buffer, size_t extra)
 {
-    size_t capacity = FL_MAX(buffer->length + extra + CACHE_LINE, 2 * buffer->capacity);
+    size_t capacity = block_size_for(FL_MAX(buffer->length + extra, 2 * buffer->capacity));
     bool possible = !buffer->failed && extra < PTRDIFF_MAX / 2;
     char *bytes = possible ? realloc(buffer->bytes, capacity) : NULL;
     if (!bytes) {

@@ -2,15 +2,15 @@
  *
  * The caller of a loop always works on it, and idle helpers join in, so a loop never waits for a
  * thread and may contain another. Pieces are handed out by an atomic counter. Waking a sleeper
- * costs more than many a loop, so both sides look for a moment before they sleep, yielding all the
- * while so that a busy machine loses nothing by it.
+ * costs more than many a loop, so both sides watch for a moment before they sleep. They do not
+ * yield meanwhile: on a busy machine that gives away a whole time slice.
  */
 #include <faultline/context.h>
 
 #include <pthread.h>
-#include <sched.h>
+#include <time.h>
 
-enum { LOOKS_BEFORE_SLEEP = 200 };
+#define WATCH_SECONDS 200e-6
 
 typedef struct loop {
     fl_task *task;
@@ -32,6 +32,13 @@ struct fl_pool {
     pthread_t *helpers;
     fl_arena arena;
 };
+
+static double seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
 
 static void work_on(loop *work, unsigned slot)
 {
@@ -57,8 +64,8 @@ static void await_opening(fl_pool *pool)
 {
     unsigned seen = pool->openings;
     pthread_mutex_unlock(&pool->lock);
-    for (int look = 0; look < LOOKS_BEFORE_SLEEP && pool->openings == seen; look++)
-        sched_yield();
+    for (double end = seconds() + WATCH_SECONDS; pool->openings == seen && seconds() < end;)
+        continue;
     pthread_mutex_lock(&pool->lock);
     if (pool->openings == seen && !pool->stopping)
         pthread_cond_wait(&pool->loop_opened, &pool->lock);
@@ -98,8 +105,8 @@ static void open_loop(fl_pool *pool, loop *work)
 
 static void close_loop(fl_pool *pool, const loop *work)
 {
-    for (int look = 0; look < LOOKS_BEFORE_SLEEP && work->helpers > 0; look++)
-        sched_yield();
+    for (double end = seconds() + WATCH_SECONDS; work->helpers > 0 && seconds() < end;)
+        continue;
     pthread_mutex_lock(&pool->lock);
     loop **link = &pool->open_loops;
     while (*link != work)
@@ -127,7 +134,7 @@ fl_pool *fl_pool_new(unsigned threads, fl_error *error)
     FL_OWNED(fl_pool) pool = fl_new(&arena, fl_pool, 1);
     if (!fl_arena_ok(&arena, error))
         return NULL;
-    *pool = (fl_pool){.lock = PTHREAD_MUTEX_INITIALIZER,
+    *pool = (fl_pool){.lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
                       .loop_opened = PTHREAD_COND_INITIALIZER,
                       .helper_left = PTHREAD_COND_INITIALIZER,
                       .arena = arena};

@@ -4,24 +4,27 @@
 #include <faultline/partition.h>
 #include <math.h>
 
-/* Edges of one source are adjacent, so its community's sums stay in registers meanwhile. The
- * comparison is multiplied in, as a branch on it would be mispredicted. */
-static void add_edges(const fl_network *network, const uint32_t *labels, fl_community *communities)
+enum { BLOCK = 256 };
+
+/* A branch on whether an edge is cut would be mispredicted, so a block's cut edges are listed and
+ * added afterwards. Sums of reals are slow to chain, and without weights a count does instead. */
+static void add_edges(const fl_network *network, uint32_t begin, uint32_t end,
+                      const uint32_t *labels, fl_community *communities)
 {
-    for (uint32_t e = 0; e < network->edge_count;) {
-        uint32_t source = network->edges[e].source, own = labels[source], inner_edges = 0;
-        double inner = 0, outer = 0;
-        for (; e < network->edge_count && network->edges[e].source == source; e++) {
-            uint32_t other = labels[network->edges[e].target];
-            double weight = fl_edge_weight(network, e), cut = weight * (other != own);
-            inner_edges += other == own;
-            inner += weight - cut;
-            outer += cut;
-            communities[other].cut_weight += cut;
-        }
-        communities[own].internal_edges += inner_edges;
-        communities[own].internal_weight += inner;
-        communities[own].cut_weight += outer;
+    const fl_edge *edges = network->edges;
+    uint32_t cut[BLOCK] = {0}, cut_count = 0;
+    for (uint32_t e = begin; e < end; e++) {
+        uint32_t own = labels[edges[e].source], inside = own == labels[edges[e].target];
+        communities[own].internal_edges += inside;
+        if (network->weights)
+            communities[own].internal_weight += fl_weight_if(inside, fl_edge_weight(network, e));
+        cut[cut_count] = e;
+        cut_count += !inside;
+    }
+    for (const uint32_t *e = cut; e < cut + cut_count; e++) {
+        double weight = fl_edge_weight(network, *e);
+        communities[labels[edges[*e].source]].cut_weight += weight;
+        communities[labels[edges[*e].target]].cut_weight += weight;
     }
 }
 
@@ -35,10 +38,13 @@ fl_community *fl_measure_communities(const fl_network *network, const uint32_t *
         communities[labels[node]].size++;
         communities[labels[node]].internal_weight += fl_loop_weight(network, node);
     }
-    add_edges(network, labels, communities);
+    for (uint32_t e = 0; e < network->edge_count; e += BLOCK)
+        add_edges(network, e, FL_MIN(e + BLOCK, network->edge_count), labels, communities);
 
     double total_volume = 0;
     for (uint32_t c = 0; c < count; c++) {
+        if (!network->weights)
+            communities[c].internal_weight += communities[c].internal_edges;
         communities[c].volume = 2 * communities[c].internal_weight + communities[c].cut_weight;
         total_volume += communities[c].volume;
     }

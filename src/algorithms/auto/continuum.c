@@ -44,7 +44,7 @@ static bool has_arbitrary_borders(const fl_network *network, fl_members edges,
     for (uint32_t i = 0; i < edges.count; i++) {
         bool counts = is_cut(network, labels, edges.items[i]);
         cut += counts;
-        agreement += counts * (double)reliability[edges.items[i]];
+        agreement += fl_weight_if(counts, reliability[edges.items[i]]);
     }
     if (agreement <= ARBITRARY_RELIABILITY * cut)
         return false;

@@ -46,6 +46,27 @@ static void census_release(census *self)
     fl_arena_release(&self->arena);
 }
 
+typedef struct {
+    double inside, volume, squares;
+} row_sums;
+
+static row_sums sum_row(const fl_network *network, const uint32_t *labels, uint32_t node)
+{
+    row_sums sums = {0};
+    uint32_t count = 0, degree = fl_degree(network, node);
+    for (size_t arc = network->offsets[node]; arc < network->offsets[node + 1]; arc++) {
+        bool inside = labels[network->neighbors[arc]] == labels[node];
+        count += inside;
+        if (network->arc_weights) {
+            double weight = network->arc_weights[arc];
+            sums.inside += fl_weight_if(inside, weight);
+            sums.volume += weight;
+            sums.squares += weight * weight;
+        }
+    }
+    return network->arc_weights ? sums : (row_sums){count, degree, degree};
+}
+
 static bool take_census(const fl_parts *parts, const uint32_t *labels, census *self,
                         fl_error *error)
 {
@@ -56,21 +77,15 @@ static bool take_census(const fl_parts *parts, const uint32_t *labels, census *s
     if (!fl_arena_ok(&self->arena, error))
         return false;
     for (uint32_t node = 0; node < network->node_count; node++) {
-        double inside = 0, volume = 0, squares = 0;
-        for (uint32_t arc = network->offsets[node]; arc < network->offsets[node + 1]; arc++) {
-            double weight = fl_arc_weight(network, arc);
-            inside += weight * (labels[network->neighbors[arc]] == labels[node]);
-            volume += weight;
-            squares += weight * weight;
-        }
+        row_sums row = sum_row(network, labels, node);
         community *own = &self->communities[labels[node]];
-        own->inside += inside / 2;
-        own->volume += volume;
+        own->inside += row.inside / 2;
+        own->volume += row.volume;
         own->size++;
         own->part = parts->labels[node];
         part_sums *part = &self->parts[own->part];
-        part->weight += volume / 2;
-        part->squares += squares / 2;
+        part->weight += row.volume / 2;
+        part->squares += row.squares / 2;
         part->edges += fl_degree(network, node) / 2.0;
         part->nodes++;
     }

@@ -1,16 +1,20 @@
 /* Aggregation: each piece becomes a node of the next pass, in the community that it came from.
  *
- * A row is given room for all the arcs of its members, so threads write their rows in one go with
- * no count beforehand. The arcs inside a piece are dropped, as no later move depends on them. */
+ * Threads claim room for their rows as they go, so nothing is counted beforehand and no more memory
+ * is touched than the rows fill. Where a row lies varies from run to run; what it holds does not.
+ * The arcs inside a piece are dropped, as no later move depends on them. */
 #include "algorithms/leiden/phases.h"
 
 #include <float.h>
 
+/* Short rows share a stretch of arcs, less than a short row of which is left unused. */
+enum { STRETCH = 1024, SHORT_ROW = STRETCH / 16 };
+
 typedef struct {
     const fl_optimizer *optimizer;
-    const pass_storage *next;
-    double *weights;
-    uint32_t *neighbors;
+    double *masses, *inertia, *weights;
+    uint32_t *begins, *ends, *sizes, *neighbors;
+    atomic_uint claimed;
 } aggregator;
 
 void fl_list_members(fl_optimizer *optimizer, const uint32_t *labels, uint32_t label_count)
@@ -25,70 +29,75 @@ void fl_list_members(fl_optimizer *optimizer, const uint32_t *labels, uint32_t l
         optimizer->members[--starts[labels[optimizer->order[i]]]] = optimizer->order[i];
 }
 
-/* Adds up the arcs from `node` to other pieces. `row` lists the `length` pieces reached so far, and
- * the new length is returned. */
+/* Adds up the arcs from `node` to other pieces, and returns the row's new length. */
 static inline uint32_t extend_row(const fl_optimizer *optimizer, tally links, uint32_t node,
-                                  uint32_t *row, uint32_t length)
+                                  uint32_t length)
 {
     const pass_graph *graph = &optimizer->graph;
     double total;
     uint32_t count =
         gather_others(links, graph, node, optimizer->pieces, optimizer->pieces[node], &total);
-    for (uint32_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         uint32_t piece = links.labels[i];
-        double sum = links.sums[piece], weight = gathered_weight(links, graph, i);
         /* A weight that underflowed must still mark its piece as reached. */
-        links.sums[piece] = sum + FL_MAX(weight, DBL_MIN);
-        row[length] = piece;
-        length += sum <= 0;
+        double weight = FL_MAX(gathered_weight(links, graph, i), DBL_MIN);
+        links.row[length] = piece;
+        length += add_to_sum(links, graph, piece, weight) <= 0;
     }
+    return length;
+}
+
+static inline uint32_t claim(aggregator *self, stretch *room, uint32_t length)
+{
+    if (length > room->end - room->next) {
+        if (length > SHORT_ROW)
+            return atomic_fetch_add(&self->claimed, length);
+        room->next = atomic_fetch_add(&self->claimed, STRETCH);
+        room->end = room->next + STRETCH;
+    }
+    room->next += length;
+    return room->next - length;
+}
+
+/* Sums what the members of a piece carry, and returns the length of its row. */
+static inline uint32_t merge_members(const aggregator *self, tally links, size_t piece)
+{
+    const fl_optimizer *optimizer = self->optimizer;
+    const pass_graph *graph = &optimizer->graph;
+    uint32_t length = 0, size = 0;
+    double mass = 0, inertia = 0;
+    for (uint32_t i = optimizer->starts[piece]; i < optimizer->starts[piece + 1]; i++) {
+        uint32_t node = optimizer->members[i];
+        prefetch_ahead(graph, optimizer->members + i, graph->node_count - i, optimizer->pieces);
+        length = extend_row(optimizer, links, node, length);
+        size += node_size(graph, node);
+        mass += graph->masses[node];
+        inertia += graph->inertia ? graph->inertia[node] : 0;
+    }
+    self->sizes[piece] = size;
+    self->masses[piece] = mass;
+    if (graph->inertia)
+        self->inertia[piece] = inertia;
     return length;
 }
 
 static void write_rows(void *argument, size_t begin, size_t end, unsigned slot)
 {
-    const aggregator *self = argument;
-    const fl_optimizer *optimizer = self->optimizer;
-    const uint32_t *starts = optimizer->starts, *members = optimizer->members;
-    tally links = optimizer->tallies[slot];
-    if (fl_is_cancelled(optimizer->context))
+    aggregator *self = argument;
+    tally links = self->optimizer->tallies[slot];
+    if (fl_is_cancelled(self->optimizer->context))
         return;
-
-    uint32_t arc = self->next->begins[begin];
+    stretch room = self->optimizer->tallies[slot].room;
     for (size_t piece = begin; piece < end; piece++) {
-        uint32_t length = 0;
-        for (uint32_t i = starts[piece]; i < starts[piece + 1]; i++) {
-            prefetch_ahead(&optimizer->graph, members + i, optimizer->graph.node_count - i,
-                           optimizer->pieces);
-            length = extend_row(optimizer, links, members[i], self->neighbors + arc, length);
+        uint32_t length = merge_members(self, links, piece), arc = claim(self, &room, length);
+        self->begins[piece] = arc;
+        self->ends[piece] = arc + length;
+        for (uint32_t i = 0; i < length; i++) {
+            self->neighbors[arc + i] = links.row[i];
+            self->weights[arc + i] = take_sum(links, &self->optimizer->graph, links.row[i]);
         }
-        self->next->begins[piece] = arc;
-        for (; length > 0; length--, arc++)
-            self->weights[arc] = take_sum(links, self->neighbors[arc]);
-        self->next->ends[piece] = arc;
     }
-}
-
-/* Sums what the members of each piece carry, and finds room for its row. */
-static void merge_nodes(const fl_optimizer *optimizer, const pass_storage *next)
-{
-    const pass_graph *graph = &optimizer->graph;
-    size_t count = optimizer->piece_count;
-    memset(next->masses, 0, count * sizeof(double));
-    memset(next->sizes, 0, count * sizeof(uint32_t));
-    memset(next->ends, 0, count * sizeof(uint32_t));
-    if (graph->inertia)
-        memset(next->inertia, 0, count * sizeof(double));
-    for (uint32_t node = 0; node < graph->node_count; node++) {
-        uint32_t piece = optimizer->pieces[node];
-        next->masses[piece] += graph->masses[node];
-        next->sizes[piece] += node_size(graph, node);
-        next->ends[piece] += graph->ends[node] - graph->begins[node];
-        if (graph->inertia)
-            next->inertia[piece] += graph->inertia[node];
-    }
-    for (uint32_t piece = 0, arc = 0; piece < count; arc += next->ends[piece++])
-        next->begins[piece] = arc;
+    self->optimizer->tallies[slot].room = room;
 }
 
 /* The pieces of a community are numbered in a run, and it takes the number of the first. */
@@ -104,42 +113,57 @@ static void inherit_communities(fl_optimizer *optimizer)
     memcpy(optimizer->communities, inherited, optimizer->piece_count * sizeof *inherited);
 }
 
-/* Growing would copy arcs that are dead. The slack spares the next iteration another allocation. */
-static void *make_room(fl_buffer *buffer, size_t size)
+static bool lay_out(aggregator *self, fl_buffer *storage)
 {
-    if (size < buffer->capacity)
-        return buffer->bytes;
-    fl_buffer_release(buffer);
-    return fl_buffer_room(buffer, size + size / 8);
+    const fl_optimizer *optimizer = self->optimizer;
+    size_t nodes = optimizer->piece_count, arcs = optimizer->graph.arc_count;
+    arcs += arcs / (STRETCH / SHORT_ROW - 1) +
+            (size_t)STRETCH * fl_pool_threads(optimizer->context->pool);
+    size_t reals = 2 * nodes + arcs,
+           size = reals * sizeof(double) + (3 * nodes + arcs) * sizeof(uint32_t);
+    /* Growing would copy what is dead. The slack spares the next iteration another allocation. */
+    if (size >= storage->capacity) {
+        fl_buffer_release(storage);
+        fl_buffer_room(storage, fl_whole_huge_pages(size + size / 8));
+    }
+    if (!fl_buffer_ok(storage, optimizer->context->error))
+        return false;
+    self->inertia = (void *)storage->bytes;
+    self->masses = self->inertia + nodes;
+    self->weights = self->masses + nodes;
+    self->begins = (void *)(self->weights + arcs);
+    self->ends = self->begins + nodes;
+    self->sizes = self->ends + nodes;
+    self->neighbors = self->sizes + nodes;
+    return true;
 }
 
-bool fl_aggregate(fl_optimizer *optimizer, pass_storage *storage)
+bool fl_aggregate(fl_optimizer *optimizer, fl_buffer *storage)
 {
-    size_t arc_room = optimizer->graph.arc_count;
-    void *room = make_room(&storage->arcs, arc_room * (sizeof(double) + sizeof(uint32_t)));
-    if (!fl_buffer_ok(&storage->arcs, optimizer->context->error))
+    aggregator self = {.optimizer = optimizer};
+    if (!lay_out(&self, storage))
         return false;
+    fl_pool *pool = optimizer->context->pool;
+    for (unsigned slot = 0; slot < fl_pool_threads(pool); slot++)
+        optimizer->tallies[slot].room = (stretch){0};
     uint32_t count = optimizer->piece_count;
     fl_list_members(optimizer, optimizer->pieces, count);
-    merge_nodes(optimizer, storage);
-    aggregator self = {optimizer, storage, room, (void *)((double *)room + arc_room)};
-    fl_parallel(optimizer->context->pool, count, task_grain(count, optimizer->graph.arc_count),
-                write_rows, &self);
+    fl_parallel(pool, count, task_grain(count, optimizer->graph.arc_count), write_rows, &self);
     if (!fl_checkpoint(optimizer->context, 0))
         return false;
     inherit_communities(optimizer);
 
     optimizer->graph = (pass_graph){
         .node_count = count,
-        .begins = storage->begins,
-        .ends = storage->ends,
+        .begins = self.begins,
+        .ends = self.ends,
         .neighbors = self.neighbors,
         .weights = self.weights,
-        .masses = storage->masses,
-        .inertia = optimizer->graph.inertia ? storage->inertia : NULL,
-        .sizes = storage->sizes,
+        .masses = self.masses,
+        .inertia = optimizer->graph.inertia ? self.inertia : NULL,
+        .sizes = self.sizes,
     };
     for (uint32_t node = 0; node < count; node++)
-        optimizer->graph.arc_count += storage->ends[node] - storage->begins[node];
+        optimizer->graph.arc_count += self.ends[node] - self.begins[node];
     return true;
 }

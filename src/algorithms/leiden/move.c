@@ -5,7 +5,10 @@
  * same at any thread count.
  *
  * A node remembers by how much its community leads the next best. Its neighbours' moves wear that
- * lead down, and it is visited again only once the lead is gone. */
+ * lead down, and it is visited again only once the lead is gone.
+ *
+ * Both cost that one thread a scan of each mover's arcs. From singletons nearly every node moves
+ * and there is nothing to lose, so the first sweeps are rough: they do without. */
 #include "algorithms/leiden/phases.h"
 
 #include <math.h>
@@ -13,7 +16,8 @@
 enum {
     BATCHES_PER_SWEEP = 16,
     MIN_BATCH_ARCS = 16384, /* less is not worth waking a thread for */
-    MAX_SWEEPS = 200,       /* bounds the slow creep of borders along paths and lattices */
+    MAX_ROUGH_SWEEPS = 4,
+    MAX_SWEEPS = 200, /* bounds the slow creep of borders along paths and lattices */
 };
 
 /* A gain below this share of a node's links is rounding noise. */
@@ -24,6 +28,8 @@ typedef struct {
     const uint32_t *batch;
     uint32_t *waiting; /* the next sweep: the nodes whose lead has turned negative */
     uint32_t waiting_count, vacant_count;
+    uint32_t move_count; /* of this sweep */
+    bool rough;
 } mover;
 
 /* What holds a node in its community, apart from its links. */
@@ -45,15 +51,16 @@ static inline bool has_room(const fl_optimizer *optimizer, uint32_t node, uint32
 static inline proposal best_target(const fl_optimizer *optimizer, tally links, uint32_t count,
                                    uint32_t node, double price, double *best_score)
 {
-    for (uint32_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(&optimizer->masses[links.labels[i]]);
-        links.sums[links.labels[i]] += gathered_weight(links, &optimizer->graph, i);
+        add_to_sum(links, &optimizer->graph, links.labels[i],
+                   gathered_weight(links, &optimizer->graph, i));
     }
     uint32_t target = FL_NONE;
     double best = 0, second = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t label = links.labels[i];
-        double score = take_sum(links, label) - price * optimizer->masses[label];
+        double score = take_sum(links, &optimizer->graph, label) - price * optimizer->masses[label];
         if (!has_room(optimizer, node, label))
             continue;
         double lower = FL_MIN(score, best);
@@ -87,7 +94,8 @@ static inline proposal propose(const fl_optimizer *optimizer, tally links, uint3
     return move;
 }
 
-static void propose_batch(void *argument, size_t begin, size_t end, unsigned slot)
+__attribute__((flatten)) static void propose_batch(void *argument, size_t begin, size_t end,
+                                                   unsigned slot)
 {
     const mover *self = argument;
     const fl_optimizer *optimizer = self->optimizer;
@@ -126,6 +134,8 @@ static bool confirm(mover *self, uint32_t node, uint32_t target)
     const fl_optimizer *optimizer = self->optimizer;
     if (!has_room(optimizer, node, target))
         return false;
+    if (self->rough)
+        return true;
     double price = optimizer->search->objective.penalty * optimizer->graph.masses[node];
     return unsettle_neighbors(self, node, optimizer->communities[node], target) >
            price * optimizer->masses[target] + attachment(optimizer, node, price);
@@ -146,6 +156,7 @@ static void apply(mover *self, uint32_t node, uint32_t target)
         optimizer->leads[node] = -1;
         return;
     }
+    self->move_count++;
     self->vacant_count -= founds;
     optimizer->communities[node] = target;
     optimizer->masses[target] += optimizer->graph.masses[node];
@@ -158,13 +169,23 @@ static void apply(mover *self, uint32_t node, uint32_t target)
     }
 }
 
+__attribute__((always_inline)) static inline void
+prefetch_move(const fl_optimizer *optimizer, const proposal *moves, size_t remaining)
+{
+    enum { AHEAD = 12 };
+    if (remaining <= AHEAD || moves[AHEAD].target == FL_NONE)
+        return;
+    uint32_t home = optimizer->communities[moves[AHEAD].node], target = moves[AHEAD].target;
+    __builtin_prefetch(&optimizer->masses[home]);
+    __builtin_prefetch(&optimizer->sizes[home]);
+    __builtin_prefetch(&optimizer->masses[target]);
+    __builtin_prefetch(&optimizer->sizes[target]);
+}
+
 static void run_batch(mover *self, uint32_t count, size_t grain)
 {
     fl_optimizer *optimizer = self->optimizer;
-    if (count <= grain)
-        propose_batch(self, 0, count, 0);
-    else
-        fl_parallel(optimizer->context->pool, count, grain, propose_batch, self);
+    fl_parallel(optimizer->context->pool, count, grain, propose_batch, self);
 
     proposal *proposals = optimizer->proposals;
     uint32_t moves = 0;
@@ -176,21 +197,42 @@ static void run_batch(mover *self, uint32_t count, size_t grain)
         moves += next.target != optimizer->communities[next.node];
     }
     for (uint32_t i = 0; i < moves; i++) {
-        prefetch_ahead(&optimizer->graph, optimizer->members + i, moves - i,
-                       optimizer->communities);
+        if (self->rough)
+            prefetch_move(optimizer, proposals + i, moves - i);
+        else
+            prefetch_ahead(&optimizer->graph, optimizer->members + i, moves - i,
+                           optimizer->communities);
         apply(self, proposals[i].node, proposals[i].target);
+    }
+}
+
+/* For sweeps that are too short to share. */
+__attribute__((flatten)) static void run_in_turn(mover *self, const uint32_t *nodes, uint32_t count)
+{
+    fl_optimizer *optimizer = self->optimizer;
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_ahead(&optimizer->graph, nodes + i, count - i, optimizer->communities);
+        proposal next = propose(optimizer, optimizer->tallies[0], nodes[i]);
+        optimizer->leads[next.node] = next.lead;
+        if (next.target != optimizer->communities[next.node])
+            apply(self, next.node, next.target);
     }
 }
 
 static bool sweep(mover *self, const uint32_t *nodes, uint32_t count)
 {
     const fl_optimizer *optimizer = self->optimizer;
+    self->waiting_count = self->move_count = 0;
     size_t arcs = (size_t)optimizer->graph.arc_count * count / optimizer->graph.node_count;
     size_t batches = FL_MIN(arcs / MIN_BATCH_ARCS, BATCHES_PER_SWEEP);
-    uint32_t size = batches < 4 ? 1 : (uint32_t)(count / batches + 1);
+    if (batches < MIN_BATCHES) {
+        run_in_turn(self, nodes, count);
+        return fl_checkpoint(optimizer->context, 0);
+    }
+    uint32_t size = (uint32_t)(count / batches + 1);
     size_t grain = task_grain(count, arcs);
     for (uint32_t done = 0; done < count; done += size) {
-        if ((size > 1 || done == 0) && !fl_checkpoint(optimizer->context, 0))
+        if (!fl_checkpoint(optimizer->context, 0))
             return false;
         self->batch = nodes + done;
         run_batch(self, FL_MIN(size, count - done), grain);
@@ -207,24 +249,40 @@ static void measure_communities(mover *self)
     for (uint32_t node = 0; node < graph->node_count; node++) {
         optimizer->masses[optimizer->communities[node]] += graph->masses[node];
         optimizer->sizes[optimizer->communities[node]] += node_size(graph, node);
-        optimizer->leads[node] = -1;
     }
     for (uint32_t label = 0; label < graph->node_count; label++)
         if (optimizer->sizes[label] == 0)
             optimizer->vacant[self->vacant_count++] = label;
 }
 
+static bool sweep_roughly(mover *self)
+{
+    uint32_t count = self->optimizer->graph.node_count;
+    self->rough = true;
+    for (unsigned round = 0; round < MAX_ROUGH_SWEEPS && self->rough; round++) {
+        if (!sweep(self, self->optimizer->order, count))
+            return false;
+        self->rough = self->move_count > count / 2;
+    }
+    self->rough = false;
+    return true;
+}
+
 bool fl_move_nodes(fl_optimizer *optimizer)
 {
-    mover self = {.optimizer = optimizer};
+    const pass_graph *graph = &optimizer->graph;
+    uint32_t *queues[2] = {optimizer->queue, optimizer->positions}, count = graph->node_count;
+    mover self = {.optimizer = optimizer, .waiting = queues[0]};
     measure_communities(&self);
+    bool from_scratch = count > 0 && self.vacant_count == 0 && !graph->sizes && !graph->inertia;
+    if (from_scratch && !sweep_roughly(&self))
+        return false;
 
-    uint32_t *queues[2] = {optimizer->queue, optimizer->positions};
     const uint32_t *nodes = optimizer->order;
-    uint32_t count = optimizer->graph.node_count;
+    for (uint32_t node = 0; node < count; node++)
+        optimizer->leads[node] = -1;
     for (unsigned round = 0; round < MAX_SWEEPS && count > 0; round++) {
         self.waiting = queues[round % 2];
-        self.waiting_count = 0;
         if (!sweep(&self, nodes, count))
             return false;
         nodes = self.waiting;

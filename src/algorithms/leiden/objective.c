@@ -59,8 +59,9 @@ bool fl_objective_gain(const fl_network *network, fl_objective objective, const 
         return false;
     double inside = 0, pairs = 0;
     for (uint32_t edge = 0; edge < network->edge_count; edge++)
-        inside += fl_edge_weight(network, edge) *
-                  (labels[network->edges[edge].source] == labels[network->edges[edge].target]);
+        inside +=
+            fl_weight_if(labels[network->edges[edge].source] == labels[network->edges[edge].target],
+                         fl_edge_weight(network, edge));
     for (uint32_t node = 0; node < network->node_count; node++) {
         pairs += objective.masses[node] * masses[labels[node]];
         masses[labels[node]] += objective.masses[node];

@@ -4,24 +4,23 @@
 
 enum { MIN_RUNS = 8192, LONGEST_RUN = 16, HUB_FACTOR = 4 };
 
-static pass_storage new_storage(fl_arena *arena, size_t nodes)
-{
-    return (pass_storage){
-        .begins = fl_new(arena, uint32_t, nodes),
-        .ends = fl_new(arena, uint32_t, nodes),
-        .sizes = fl_new(arena, uint32_t, nodes),
-        .masses = fl_new(arena, double, nodes),
-        .inertia = fl_new(arena, double, nodes),
-    };
-}
-
 static tally *new_tallies(fl_arena *arena, size_t nodes, unsigned threads)
 {
     tally *tallies = fl_new(arena, tally, threads);
     for (unsigned slot = 0; tallies && slot < threads; slot++)
-        tallies[slot] = (tally){fl_new(arena, uint32_t, nodes), fl_new(arena, double, nodes),
-                                fl_new(arena, double, nodes)};
+        tallies[slot] = (tally){
+            .labels = fl_new(arena, uint32_t, nodes),
+            .weights = fl_new(arena, double, nodes),
+            .row = fl_new(arena, uint32_t, nodes),
+            .sums = fl_new(arena, double, nodes),
+            .counts = fl_new(arena, uint32_t, nodes),
+        };
     return tallies;
+}
+
+static size_t array_bytes(const fl_network *network, unsigned threads)
+{
+    return (56 + 28 * (size_t)threads) * (network->node_count + (size_t)32);
 }
 
 fl_optimizer *fl_optimizer_new(const fl_context *context, const fl_network *network)
@@ -29,9 +28,10 @@ fl_optimizer *fl_optimizer_new(const fl_context *context, const fl_network *netw
     size_t nodes = network->node_count + (size_t)1;
     FL_AUTO(fl_arena) arena = {0};
     fl_optimizer *optimizer = fl_new(&arena, fl_optimizer, 1);
+    fl_arena_reserve(&arena,
+                     fl_whole_huge_pages(array_bytes(network, fl_pool_threads(context->pool))));
     fl_optimizer arrays = {
         .tallies = new_tallies(&arena, nodes, fl_pool_threads(context->pool)),
-        .storage = {new_storage(&arena, nodes), new_storage(&arena, nodes)},
         .order = fl_new(&arena, uint32_t, nodes),
         .communities = fl_new(&arena, uint32_t, nodes),
         .pieces = fl_new(&arena, uint32_t, nodes),
@@ -43,7 +43,7 @@ fl_optimizer *fl_optimizer_new(const fl_context *context, const fl_network *netw
         .starts = fl_new(&arena, uint32_t, nodes),
         .members = fl_new(&arena, uint32_t, nodes),
         .positions = fl_new(&arena, uint32_t, nodes),
-        .proposals = fl_new(&arena, proposal, nodes),
+        .proposals = fl_new(&arena, proposal, nodes / MIN_BATCHES + 1),
     };
     if (!fl_arena_ok(&arena, context->error))
         return NULL;
@@ -55,14 +55,17 @@ fl_optimizer *fl_optimizer_new(const fl_context *context, const fl_network *netw
 
 void fl_optimizer_free(fl_optimizer *optimizer)
 {
-    fl_buffer_release(&optimizer->storage[0].arcs);
-    fl_buffer_release(&optimizer->storage[1].arcs);
+    fl_buffer_release(&optimizer->storage[0]);
+    fl_buffer_release(&optimizer->storage[1]);
     fl_arena_release(&optimizer->arena);
 }
 
 double fl_optimizer_bytes(const fl_network *network, unsigned threads)
 {
-    return 54.0 * network->edge_count + (124.0 + 20.0 * threads) * network->node_count;
+    size_t storage = 27 * (size_t)network->edge_count + 20 * (size_t)network->node_count +
+                     16384 * (size_t)threads;
+    return (double)(fl_whole_huge_pages(array_bytes(network, threads)) +
+                    2 * fl_whole_huge_pages(storage));
 }
 
 /* A random order, but for two things. A large graph goes in short runs of nodes, whose rows share

@@ -5,25 +5,21 @@
 #include "algorithms/leiden/optimize.h"
 #include "algorithms/leiden/tally.h"
 
-/* Room for an aggregated graph. */
-typedef struct {
-    uint32_t *begins, *ends, *sizes;
-    double *masses, *inertia;
-    fl_buffer arcs; /* grows on demand, as most aggregated graphs are far smaller than the first */
-} pass_storage;
-
 typedef struct {
     uint32_t node, target; /* a target of FL_NONE is a new community */
     double lead;           /* of the target over the next best */
 } proposal;
 
-/* Every array has an entry for each node of the network, and one more. */
+/* A sweep of local moving goes in this many batches or more, or else node by node. */
+enum { MIN_BATCHES = 4 };
+
+/* Every array but `proposals` has an entry for each node of the network, and one more. */
 struct fl_optimizer {
     const fl_context *context;
     const fl_search *search;
     uint64_t random;
-    tally *tallies; /* by slot */
-    pass_storage storage[2];
+    tally *tallies;       /* by slot */
+    fl_buffer storage[2]; /* for aggregated graphs, which take turns */
     fl_arena arena;
 
     pass_graph graph;
@@ -40,7 +36,7 @@ struct fl_optimizer {
 
 bool fl_move_nodes(fl_optimizer *optimizer);
 bool fl_refine(fl_optimizer *optimizer, double penalty);
-bool fl_aggregate(fl_optimizer *optimizer, pass_storage *storage);
+bool fl_aggregate(fl_optimizer *optimizer, fl_buffer *storage);
 
 /* Lists the nodes by label in `members` and `starts`, keeping their `order`. */
 void fl_list_members(fl_optimizer *optimizer, const uint32_t *labels, uint32_t label_count);

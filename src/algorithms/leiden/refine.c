@@ -19,16 +19,16 @@ static inline uint32_t best_piece(const refiner *self, tally links, uint32_t pos
     double total;
     uint32_t used = gather_range(links, graph, optimizer->members[position], optimizer->positions,
                                  first, size, &total);
-    for (uint32_t i = 0; i < used; i++) {
+    for (size_t i = 0; i < used; i++) {
         links.labels[i] = self->leaders[links.labels[i]];
-        links.sums[links.labels[i]] += gathered_weight(links, graph, i);
+        add_to_sum(links, graph, links.labels[i], gathered_weight(links, graph, i));
     }
 
     uint32_t target = position;
     double price = self->penalty * optimizer->masses[position], best = 0;
     for (uint32_t i = 0; i < used; i++) {
         uint32_t piece = links.labels[i];
-        double score = take_sum(links, piece) - price * optimizer->masses[piece];
+        double score = take_sum(links, graph, piece) - price * optimizer->masses[piece];
         target = score > best ? piece : target;
         best = FL_MAX(score, best);
     }

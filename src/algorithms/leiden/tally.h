@@ -59,11 +59,19 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pass_grap
             __builtin_prefetch(&labels[graph->neighbors[arc]]);
 }
 
+/* Arcs that are claimed but not yet written. */
+typedef struct {
+    uint32_t next, end;
+} stretch;
+
 /* One thread's scratch. */
 typedef struct {
     uint32_t *labels; /* by gathered arc */
     double *weights;  /* by gathered arc, if the graph has weights */
+    uint32_t *row;    /* the distinct labels that several nodes reach */
     double *sums;     /* by label; all 0 between uses */
+    uint32_t *counts; /* in their place where the graph has no weights, as integers add faster */
+    stretch room;     /* for its rows in the graph being aggregated */
 } tally;
 
 /* Gathers the arcs of `node` whose far end has one of the `span` labels from `first` on, and
@@ -96,16 +104,29 @@ static inline uint32_t gather_others(tally links, const pass_graph *graph, uint3
     return gather_range(links, graph, node, labels, own + 1, UINT32_MAX, total);
 }
 
-static inline double gathered_weight(tally links, const pass_graph *graph, uint32_t i)
+static inline double gathered_weight(tally links, const pass_graph *graph, size_t i)
 {
     return graph->weights ? links.weights[i] : 1;
 }
 
-/* A label that was gathered twice gives its sum the first time, and 0 after that. */
-static inline double take_sum(tally links, uint32_t label)
+/* Returns the sum as it was before. */
+static inline double add_to_sum(tally links, const pass_graph *graph, uint32_t label, double weight)
 {
+    if (!graph->weights)
+        return links.counts[label]++;
     double sum = links.sums[label];
-    links.sums[label] = 0;
+    links.sums[label] = sum + weight;
+    return sum;
+}
+
+/* A label that was gathered twice gives its sum the first time, and 0 after that. */
+static inline double take_sum(tally links, const pass_graph *graph, uint32_t label)
+{
+    double sum = graph->weights ? links.sums[label] : links.counts[label];
+    if (graph->weights)
+        links.sums[label] = 0;
+    else
+        links.counts[label] = 0;
     return sum;
 }
 
