@@ -54,7 +54,9 @@ def database_bytes(url: str) -> int:
 
 def report_capacity(bench: Bench, url: str) -> None:
     with serve(bench.binary, url) as server:
-        job = {"graph_id": server.upload(karate().document()), "algorithm": "leiden"}
+        # With a time-out under a second, even a tiny job goes through the queue.
+        graph_id = server.upload(karate().document())
+        job = {"graph_id": graph_id, "algorithm": "leiden", "timeout_s": 0.9}
         _, rate = wrk.load(server, "/v1/jobs?wait=30", bench.scaled(4), job)
         work = "PostgreSQL: jobs submitted, claimed and published"
         bench.report.row(work, "karate, 16 clients", f"{figure(rate)}/s", peak=server.take_peak())
