@@ -66,7 +66,7 @@ size_t fl_builder_edges(fl_builder *builder, const uint32_t *ends, const double 
 /* FL_NULL is skipped. Two different values for one node and name are refused at the finish. */
 bool fl_builder_attribute(fl_builder *builder, uint32_t node, fl_text name, fl_scalar value);
 
-/* Adds to `warnings` what was merged or dropped. Call it once. */
+/* Adds to `warnings` what was merged or dropped. Afterwards, only free the builder. */
 fl_graph *fl_builder_finish(fl_builder *builder, fl_warnings *warnings);
 
 #endif

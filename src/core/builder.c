@@ -275,7 +275,13 @@ static bool survives_json(fl_text integer)
 /* Sets the graph's ids, and returns the node of each handle. */
 static uint32_t *number_nodes(fl_builder *builder, fl_graph *graph)
 {
-    const fl_scalars *ids = &builder->ids.entries.view;
+    /* What finds the ids is freed first, so that sorting them does not add to the peak. */
+    FL_AUTO(fl_scalar_list) listed = builder->ids.entries;
+    builder->ids.entries = (fl_scalar_list){0};
+    fl_dictionary_release(&builder->ids);
+    fl_buffer_release(&builder->shortcuts);
+
+    const fl_scalars *ids = &listed.view;
     bool integers = true;
     for (uint32_t handle = 0; integers && handle < ids->count; handle++)
         integers = fl_text_is_integer(fl_scalar_at(ids, handle).text);
