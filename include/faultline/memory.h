@@ -55,12 +55,10 @@ void *fl_allocate(fl_arena *arena, size_t count, size_t size);
 void *fl_duplicate(fl_arena *arena, const void *items, size_t count, size_t size);
 void fl_arena_release(fl_arena *arena);
 
-/* Makes the next `bytes` of allocations one block, which can have huge pages where they could not.
- */
+/* Makes the next allocations one block, each taking up to a cache line more than its size. A large
+ * block is rounded up to whole huge pages, which cost a thirtieth as much to fault in. */
 void fl_arena_reserve(fl_arena *arena, size_t bytes);
-
-/* Rounds a size of a megabyte or more up, so that all of such a block can have huge pages. */
-size_t fl_whole_huge_pages(size_t size);
+size_t fl_reserved_bytes(size_t bytes);
 
 /* Moves all that `other` holds into `arena`. */
 void fl_arena_adopt(fl_arena *arena, fl_arena *other);

@@ -30,24 +30,8 @@ void fl_set_out_of_memory(fl_error *error)
 static void prefer_huge_pages(void *start, size_t size)
 {
     size_t lead = (uintptr_t)start % PAGE;
-    if (size + PAGE >= HUGE_PAGE)
+    if (size >= HUGE_PAGE)
         madvise((char *)start - lead, lead + size, MADV_HUGEPAGE);
-}
-
-/* Linux aligns a mapping to huge pages if its length is a multiple of them. The ragged ends of any
- * other take longer to fault in than dozens of huge pages. */
-size_t fl_whole_huge_pages(size_t size)
-{
-    enum { HEADERS = 4 * CACHE_LINE };
-    return size < HUGE_PAGE / 2 ? size
-                                : ((size + HEADERS - 1) / HUGE_PAGE + 1) * HUGE_PAGE - HEADERS;
-}
-
-/* Any block is rounded up where that adds little. */
-static size_t block_size_for(size_t size)
-{
-    size_t whole = fl_whole_huge_pages(size);
-    return (whole - size <= size / 3 ? whole : size) + CACHE_LINE;
 }
 
 static void *take_spare(fl_arena *arena, size_t bytes)
@@ -66,25 +50,33 @@ void *fl_allocate(fl_arena *arena, size_t count, size_t size)
     bool possible = !__builtin_mul_overflow(count, size, &bytes) && bytes < PTRDIFF_MAX / 2;
     if (possible && bytes + CACHE_LINE <= arena->spare_bytes)
         return take_spare(arena, bytes);
-    size_t block_size = block_size_for(bytes);
-    struct fl_block *block = possible ? calloc(1, block_size) : NULL;
+    /* The page that holds the allocator's own header is never huge, so large items start past it.
+     */
+    size_t alignment = bytes < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
+    struct fl_block *block = possible ? calloc(1, alignment + bytes) : NULL;
     if (!block) {
         arena->failed = true;
         return NULL;
     }
-    prefer_huge_pages(block, block_size);
     block->next = arena->blocks;
     arena->blocks = block;
     arena->bytes += bytes + CACHE_LINE;
 
-    size_t slack = (uintptr_t)block % CACHE_LINE;
-    char *items = (char *)block + CACHE_LINE - slack;
-    ASAN_POISON_MEMORY_REGION(items + bytes, block_size - CACHE_LINE - bytes + slack);
+    size_t slack = (uintptr_t)block % alignment;
+    char *items = (char *)block + alignment - slack;
+    prefer_huge_pages(items, bytes);
+    ASAN_POISON_MEMORY_REGION(items + bytes, slack);
     return items;
+}
+
+size_t fl_reserved_bytes(size_t bytes)
+{
+    return bytes < HUGE_PAGE / 2 ? bytes : (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
 }
 
 void fl_arena_reserve(fl_arena *arena, size_t bytes)
 {
+    bytes = fl_reserved_bytes(bytes);
     arena->spare = fl_allocate(arena, bytes, 1);
     arena->spare_bytes = arena->spare ? bytes : 0;
     ASAN_POISON_MEMORY_REGION(arena->spare, arena->spare_bytes);
@@ -124,7 +116,7 @@ void fl_arena_release(fl_arena *arena)
 
 bool fl_buffer_grow(fl_buffer *buffer, size_t extra)
 {
-    size_t capacity = block_size_for(FL_MAX(buffer->length + extra, 2 * buffer->capacity));
+    size_t capacity = FL_MAX(buffer->length + extra + CACHE_LINE, 2 * buffer->capacity);
     bool possible = !buffer->failed && extra < PTRDIFF_MAX / 2;
     char *bytes = possible ? realloc(buffer->bytes, capacity) : NULL;
     if (!bytes) {

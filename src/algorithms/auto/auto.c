@@ -25,7 +25,7 @@ static const fl_param n_runs = {
 static bool prepare(const fl_network *network, fl_params *params, fl_error *error)
 {
     (void)error;
-    uint32_t runs = 50000000 / FL_MAX(network->edge_count, 1) / 16 * 16;
+    uint32_t runs = 50000000 / FL_MAX(network->edge_count, 1) / 32 * 32;
     fl_params_derive(params, "n_runs", FL_MIN(FL_MAX(runs, 32), 512));
     return true;
 }

@@ -113,32 +113,33 @@ static void inherit_communities(fl_optimizer *optimizer)
     memcpy(optimizer->communities, inherited, optimizer->piece_count * sizeof *inherited);
 }
 
-static bool lay_out(aggregator *self, fl_buffer *storage)
+/* The arrays are written before they are read, so those of an earlier pass are simply laid over. */
+static bool lay_out(aggregator *self, fl_arena *storage)
 {
-    const fl_optimizer *optimizer = self->optimizer;
-    size_t nodes = optimizer->piece_count, arcs = optimizer->graph.arc_count;
-    arcs += arcs / (STRETCH / SHORT_ROW - 1) +
-            (size_t)STRETCH * fl_pool_threads(optimizer->context->pool);
-    size_t reals = 2 * nodes + arcs,
-           size = reals * sizeof(double) + (3 * nodes + arcs) * sizeof(uint32_t);
-    /* Growing would copy what is dead. The slack spares the next iteration another allocation. */
-    if (size >= storage->capacity) {
-        fl_buffer_release(storage);
-        fl_buffer_room(storage, fl_whole_huge_pages(size + size / 8));
+    enum { PADDING = 512 };
+    const fl_context *context = self->optimizer->context;
+    size_t nodes = self->optimizer->piece_count, arcs = self->optimizer->graph.arc_count;
+    arcs += arcs / (STRETCH / SHORT_ROW - 1) + (size_t)STRETCH * fl_pool_threads(context->pool);
+    size_t size =
+        (2 * nodes + arcs) * sizeof(double) + (3 * nodes + arcs) * sizeof(uint32_t) + PADDING;
+    if (size > storage->spare_bytes) {
+        fl_arena_release(storage);
+        fl_arena_reserve(storage, size + size / 8); /* and for the next iteration */
     }
-    if (!fl_buffer_ok(storage, optimizer->context->error))
+    if (!fl_arena_ok(storage, context->error))
         return false;
-    self->inertia = (void *)storage->bytes;
-    self->masses = self->inertia + nodes;
-    self->weights = self->masses + nodes;
-    self->begins = (void *)(self->weights + arcs);
-    self->ends = self->begins + nodes;
-    self->sizes = self->ends + nodes;
-    self->neighbors = self->sizes + nodes;
+    fl_arena space = *storage; /* a copy, which leaves the reservation whole */
+    self->masses = fl_new(&space, double, nodes);
+    self->inertia = fl_new(&space, double, nodes);
+    self->begins = fl_new(&space, uint32_t, nodes);
+    self->ends = fl_new(&space, uint32_t, nodes);
+    self->sizes = fl_new(&space, uint32_t, nodes);
+    self->neighbors = fl_new(&space, uint32_t, arcs);
+    self->weights = fl_new(&space, double, arcs);
     return true;
 }
 
-bool fl_aggregate(fl_optimizer *optimizer, fl_buffer *storage)
+bool fl_aggregate(fl_optimizer *optimizer, fl_arena *storage)
 {
     aggregator self = {.optimizer = optimizer};
     if (!lay_out(&self, storage))

@@ -23,6 +23,10 @@ enum {
 /* A gain below this share of a node's links is rounding noise. */
 #define TOLERANCE 1e-12
 
+/* By node, after the rough sweeps. Beyond this, small groups creep from one community to another
+ * node by node, which the next pass does in one move each. */
+#define VISITS_FROM_SCRATCH 1.4
+
 typedef struct {
     fl_optimizer *optimizer;
     const uint32_t *batch;
@@ -281,7 +285,9 @@ bool fl_move_nodes(fl_optimizer *optimizer)
     const uint32_t *nodes = optimizer->order;
     for (uint32_t node = 0; node < count; node++)
         optimizer->leads[node] = -1;
-    for (unsigned round = 0; round < MAX_SWEEPS && count > 0; round++) {
+    double visits = from_scratch ? VISITS_FROM_SCRATCH * count : INFINITY;
+    for (unsigned round = 0; round < MAX_SWEEPS && count > 0 && visits > 0; round++) {
+        visits -= count;
         self.waiting = queues[round % 2];
         if (!sweep(&self, nodes, count))
             return false;

@@ -28,8 +28,7 @@ fl_optimizer *fl_optimizer_new(const fl_context *context, const fl_network *netw
     size_t nodes = network->node_count + (size_t)1;
     FL_AUTO(fl_arena) arena = {0};
     fl_optimizer *optimizer = fl_new(&arena, fl_optimizer, 1);
-    fl_arena_reserve(&arena,
-                     fl_whole_huge_pages(array_bytes(network, fl_pool_threads(context->pool))));
+    fl_arena_reserve(&arena, array_bytes(network, fl_pool_threads(context->pool)));
     fl_optimizer arrays = {
         .tallies = new_tallies(&arena, nodes, fl_pool_threads(context->pool)),
         .order = fl_new(&arena, uint32_t, nodes),
@@ -55,8 +54,8 @@ fl_optimizer *fl_optimizer_new(const fl_context *context, const fl_network *netw
 
 void fl_optimizer_free(fl_optimizer *optimizer)
 {
-    fl_buffer_release(&optimizer->storage[0]);
-    fl_buffer_release(&optimizer->storage[1]);
+    fl_arena_release(&optimizer->storage[0]);
+    fl_arena_release(&optimizer->storage[1]);
     fl_arena_release(&optimizer->arena);
 }
 
@@ -64,8 +63,8 @@ double fl_optimizer_bytes(const fl_network *network, unsigned threads)
 {
     size_t storage = 27 * (size_t)network->edge_count + 20 * (size_t)network->node_count +
                      16384 * (size_t)threads;
-    return (double)(fl_whole_huge_pages(array_bytes(network, threads)) +
-                    2 * fl_whole_huge_pages(storage));
+    return (double)(fl_reserved_bytes(array_bytes(network, threads)) +
+                    2 * fl_reserved_bytes(storage));
 }
 
 /* A random order, but for two things. A large graph goes in short runs of nodes, whose rows share

@@ -18,8 +18,8 @@ struct fl_optimizer {
     const fl_context *context;
     const fl_search *search;
     uint64_t random;
-    tally *tallies;       /* by slot */
-    fl_buffer storage[2]; /* for aggregated graphs, which take turns */
+    tally *tallies;      /* by slot */
+    fl_arena storage[2]; /* for aggregated graphs, which take turns */
     fl_arena arena;
 
     pass_graph graph;
@@ -36,7 +36,7 @@ struct fl_optimizer {
 
 bool fl_move_nodes(fl_optimizer *optimizer);
 bool fl_refine(fl_optimizer *optimizer, double penalty);
-bool fl_aggregate(fl_optimizer *optimizer, fl_buffer *storage);
+bool fl_aggregate(fl_optimizer *optimizer, fl_arena *storage);
 
 /* Lists the nodes by label in `members` and `starts`, keeping their `order`. */
 void fl_list_members(fl_optimizer *optimizer, const uint32_t *labels, uint32_t label_count);
