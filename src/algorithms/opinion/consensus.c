@@ -6,6 +6,7 @@
 
 #include "algorithms/spectrum/spectrum.h"
 
+#include <faultline/metrics.h>
 #include <faultline/partition.h>
 
 /* Tolerances of λ₂. */
@@ -14,48 +15,35 @@
 #define EXACT 1e-7
 
 typedef struct {
-    double volume, cut;
-    uint32_t component;
-} piece;
-
-typedef struct {
     double volume;
     uint32_t piece_count;
     bool can_split;
 } component;
 
-static void measure_pieces(const fl_network *network, const uint32_t *labels,
-                           const uint32_t *component_of, piece *pieces)
-{
-    for (uint32_t node = 0; node < network->node_count; node++) {
-        pieces[labels[node]].component = component_of[node];
-        pieces[labels[node]].volume += fl_loop_weight(network, node);
-    }
-    for (uint32_t edge = 0; edge < network->edge_count; edge++) {
-        piece *first = &pieces[labels[network->edges[edge].source]];
-        piece *second = &pieces[labels[network->edges[edge].target]];
-        double weight = fl_edge_weight(network, edge), cut = first == second ? 0 : weight;
-        first->volume += weight;
-        first->cut += cut;
-        second->volume += weight;
-        second->cut += cut;
-    }
-}
-
 /* The Rayleigh quotient of a piece's indicator vector is a lower bound on λ₂. */
-static void bound_eigenvalues(const piece *pieces, uint32_t piece_count, double gain,
-                              component *components)
+static bool bound_eigenvalues(const fl_network *network, const uint32_t *labels,
+                              uint32_t piece_count, const uint32_t *component_of, double gain,
+                              component *components, fl_error *error)
 {
-    for (uint32_t i = 0; i < piece_count; i++) {
-        components[pieces[i].component].volume += pieces[i].volume;
-        components[pieces[i].component].piece_count++;
+    FL_AUTO(fl_arena) scratch = {0};
+    component **wholes = fl_new(&scratch, component *, piece_count);
+    fl_community *pieces = fl_measure_communities(network, labels, piece_count, &scratch, error);
+    if (!pieces)
+        return false;
+    for (uint32_t node = 0; node < network->node_count; node++) {
+        wholes[labels[node]] = &components[component_of[node]];
+        pieces[labels[node]].volume -= fl_loop_weight(network, node); /* the walk has it once */
     }
     for (uint32_t i = 0; i < piece_count; i++) {
-        component *whole = &components[pieces[i].component];
-        double share = pieces[i].volume / whole->volume;
-        if (share <= 0.5 && gain * (1 - pieces[i].cut / pieces[i].volume / (1 - share)) >= 1)
-            whole->can_split = true;
+        wholes[i]->volume += pieces[i].volume;
+        wholes[i]->piece_count++;
     }
+    for (uint32_t i = 0; i < piece_count; i++) {
+        double share = pieces[i].volume / wholes[i]->volume;
+        if (share <= 0.5 && gain * (1 - pieces[i].cut_weight / pieces[i].volume / (1 - share)) >= 1)
+            wholes[i]->can_split = true;
+    }
+    return true;
 }
 
 /* An estimate of λ₂ never lies above it, so a rough one can prove that the gain is enough. */
@@ -104,13 +92,12 @@ bool fl_uphold_consensus(const fl_context *context, const fl_network *network, d
         return false;
     uint32_t piece_count = fl_components(network, kept, labels);
     *component_count = fl_components(network, NULL, component_of);
-    piece *pieces = fl_new(&scratch, piece, piece_count);
     component *components = fl_new(&scratch, component, *component_count);
-    if (!fl_arena_ok(&scratch, context->error))
+    if (!fl_arena_ok(&scratch, context->error) ||
+        !bound_eigenvalues(network, labels, piece_count, component_of, gain, components,
+                           context->error))
         return false;
 
-    measure_pieces(network, labels, component_of, pieces);
-    bound_eigenvalues(pieces, piece_count, gain, components);
     bool any_can_split = gain > 1; /* since λ₂ < 1 */
     if (any_can_split &&
         !test_doubtful_components(context, network, gain, component_of, components))

@@ -15,6 +15,8 @@ enum {
     SPARSE_BELOW = 40, /* percent of the arcs carry a changed action */
     DENSE_ABOVE = 60,
     PLACES_PER_TASK = 1024,
+    WORDS_AHEAD = 4, /* of the awake set */
+    CHANGES_AHEAD = 48,
     SAMPLES = 128, /* of nodes, from which a dense step guesses that percentage */
 };
 
@@ -123,6 +125,10 @@ INLINE bool move_places(view v, size_t begin, size_t end)
 {
     bool moved = false;
     for (size_t place = begin; place < end; place++) {
+        if (v.prefetches && place + PLACES_AHEAD < v.node_count) {
+            PREFETCH(&v.opinions[place + PLACES_AHEAD]);
+            PREFETCH(&v.spare[place + PLACES_AHEAD]);
+        }
         line sum = sum_row(&v, place), action;
         moved |= move(&v, place, &sum, &action);
         store(&v.spare[place], &action);
@@ -170,12 +176,23 @@ static void sum_piece(void *batch, size_t begin, size_t end, unsigned slot)
     SPECIALIZED(keep_sums, batch, begin, end);
 }
 
+/* The processor cannot foresee which places are awake. */
+INLINE void prefetch_moves(const view *v, size_t word, uint64_t bits)
+{
+    for (; bits; bits &= bits - 1) {
+        PREFETCH(&v->opinions[fl_set_lowest(word, bits)]);
+        PREFETCH(&v->spare[fl_set_lowest(word, bits)]);
+    }
+}
+
 /* Nodes that do not move fall asleep. Actions stay as they were, since all nodes step together. */
 INLINE void move_awake(fl_batch *batch, const view *v)
 {
     uint64_t *awake = batch->awake, any_awake = 0;
     uint32_t *changed = batch->changed, changed_count = 0;
-    for (size_t word = 0; word < fl_set_words(v->node_count); word++) {
+    for (size_t word = 0, end = fl_set_words(v->node_count); word < end; word++) {
+        if (v->prefetches && word + WORDS_AHEAD < end && ~awake[word + WORDS_AHEAD])
+            prefetch_moves(v, word + WORDS_AHEAD, awake[word + WORDS_AHEAD]);
         uint64_t still_awake = 0, changing = 0;
         for (uint64_t bits = awake[word]; bits; bits &= bits - 1) {
             uint32_t place = fl_set_lowest(word, bits);
@@ -211,12 +228,13 @@ INLINE void publish(const view *v, uint32_t place, uint64_t *awake)
 /* Finding a sum takes three dependent reads, so each is asked for in turn. */
 INLINE void prefetch_publications(const view *v, const uint32_t *coming)
 {
-    PREFETCH(&v->rows[coming[16]]);
-    PREFETCH(&v->opinions[coming[8]]);
-    PREFETCH(&v->actions[coming[8]]);
-    PREFETCH(&v->neighbors[v->rows[coming[8]].begin]);
-    PREFETCH(&v->neighbors[v->rows[coming[8]].end]);
-    for (size_t arc = v->rows[coming[4]].begin; arc < v->rows[coming[4]].end; arc++)
+    PREFETCH(&v->rows[coming[CHANGES_AHEAD]]);
+    PREFETCH(&v->opinions[coming[CHANGES_AHEAD / 2]]);
+    PREFETCH(&v->actions[coming[CHANGES_AHEAD / 2]]);
+    PREFETCH(&v->neighbors[v->rows[coming[CHANGES_AHEAD / 2]].begin]);
+    PREFETCH(&v->neighbors[v->rows[coming[CHANGES_AHEAD / 2]].end]);
+    for (size_t arc = v->rows[coming[CHANGES_AHEAD / 4]].begin;
+         arc < v->rows[coming[CHANGES_AHEAD / 4]].end; arc++)
         PREFETCH(&v->spare[v->neighbors[arc]]);
 }
 
@@ -228,7 +246,7 @@ INLINE size_t sparse_step(view v, fl_batch *batch)
     move_awake(batch, &v);
     size_t arcs = 0, count = batch->changed_count;
     for (size_t i = 0; i < count; i++) {
-        if (v.prefetches && i + 16 < count)
+        if (v.prefetches && i + CHANGES_AHEAD < count)
             prefetch_publications(&v, batch->changed + i);
         publish(&v, batch->changed[i], batch->awake);
         arcs += fl_row_length(&v.rows[batch->changed[i]]);

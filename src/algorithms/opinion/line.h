@@ -9,6 +9,7 @@
 enum {
     PARTS = FL_LANES / WIDTH,
     CACHED_NODES = 40000, /* with more, it pays to ask for lines ahead of their use */
+    PLACES_AHEAD = 96,
 };
 
 #define PREFETCH(address) __builtin_prefetch(address, 0, 2)

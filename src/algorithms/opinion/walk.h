@@ -23,7 +23,7 @@ static inline uint32_t fl_row_length(const fl_row *row)
 }
 
 /* So far past any row, `neighbors` still holds valid places, for loops that look ahead. */
-enum { FL_ARCS_AHEAD = 192 };
+enum { FL_ARCS_AHEAD = 1024 };
 
 typedef struct {
     const fl_network *network;

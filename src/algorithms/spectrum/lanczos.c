@@ -13,7 +13,11 @@
 #include <float.h>
 #include <math.h>
 
-enum { PIECE_NODES = 1024 };
+enum {
+    PIECE_NODES = 1024,
+    CACHED_NODES = 200000, /* with more, it pays to ask for entries ahead of their use */
+    ARCS_AHEAD = FL_ARCS_AHEAD / 4,
+};
 
 /* A row of the tridiagonal matrix T that stands for P in the basis so far. */
 typedef struct {
@@ -62,6 +66,8 @@ static inner_products sweep(lanczos *state, fl_task *task)
 
 static inline double term(const fl_walk *walk, size_t arc, const double *x)
 {
+    if (walk->node_count > CACHED_NODES)
+        __builtin_prefetch(&x[walk->neighbors[arc + ARCS_AHEAD]], 0, 2);
     return (walk->weights ? walk->weights[arc] : 1) * x[walk->neighbors[arc]];
 }
 

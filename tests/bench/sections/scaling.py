@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from harness import NODES_FOR_A_MILLION_EDGES, Bench
 from report import Target, duration, figure
-from server import Json, serve
+from server import Json, Server, serve
 
 # With its default frames, `dynamics` would store over a gigabyte.
 SETTINGS: dict[str, Json] = {
@@ -28,9 +28,16 @@ class Cost:
     estimate: int
 
 
+def warm_up(bench: Bench, server: Server) -> None:
+    """Fills the database's cache, which is of a fixed size and no part of a job's estimate."""
+    graph = server.post("/v1/samples/planted", {"nodes": bench.scaled(NODES_FOR_A_MILLION_EDGES)})
+    server.request("DELETE", f"/v1/graphs/{graph['id']}")
+
+
 def measure(bench: Bench, database: str, graph: Json, algorithm: str) -> Cost:
-    """On a new server, which has no freed memory to hide the job in."""
+    """On a new server, which has little freed memory to hide the job in."""
     with serve(bench.binary, database) as server:
+        warm_up(bench, server)
         idle = server.memory()
         plan = server.submit(graph["id"], algorithm, SETTINGS[algorithm], "?dry_run=true")
         server.take_peak()
@@ -44,15 +51,16 @@ def report(bench: Bench, algorithm: str, graphs: list[Json], small: Cost, large:
     settings = "".join(f", {name} {value}" for name, value in SETTINGS[algorithm].items())
     work, row = f"`{algorithm}`{settings}", bench.report.row
     few, many = (f"{graph['edges']:,} edges" for graph in graphs)
-    row(
-        f"{work}: memory over its estimate",
-        few,
-        f"{figure(small.added / 1e6)} MB",
-        f"`dry_run` {figure(small.estimate / 1e6)} MB",
-        ratio=small.added / small.estimate,
-        target=Target(0.333, 1),
-        peak=small.peak,
-    )
+    for edges, cost in (few, small), (many, large):
+        row(
+            f"{work}: memory over its estimate",
+            edges,
+            f"{figure(cost.added / 1e6)} MB",
+            f"`dry_run` {figure(cost.estimate / 1e6)} MB",
+            ratio=cost.added / cost.estimate,
+            target=Target(0.333, 1),
+            peak=cost.peak,
+        )
     row(
         f"{work}: time over that of a tenth",
         many,
