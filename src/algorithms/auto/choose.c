@@ -60,18 +60,18 @@ static fl_objective objective_for(const contest *self, const recipe *how)
     return how->reweighted ? self->reweighted_objective : self->problem->objective;
 }
 
-static bool from_singletons(const fl_context *context, const contest *self, const recipe *how)
-{
-    fl_search search = {{objective_for(self, how).masses, how->resolution}, .iterations = 2};
-    fl_label_singletons(self->draft, self->parts->network.node_count);
-    return improve(context, self, how->reweighted, &search);
-}
-
 /* Lowering the resolution by steps lets a few large, faint communities emerge from the noise. */
 static bool from_last(const fl_context *context, const contest *self, const recipe *how)
 {
     fl_search search = {{objective_for(self, how).masses, how->resolution}, .iterations = 1};
     return improve(context, self, how->reweighted, &search);
+}
+
+/* One iteration will do, as whichever leads is given more when it is refitted. */
+static bool from_singletons(const fl_context *context, const contest *self, const recipe *how)
+{
+    fl_label_singletons(self->draft, self->parts->network.node_count);
+    return from_last(context, self, how);
 }
 
 static bool from_best(const fl_context *context, const contest *self, const recipe *how)
