@@ -8,12 +8,10 @@
 #include "algorithms/opinion/integrator.h"
 #include "core/random.h"
 
-#include <math.h>
-
 enum {
     STEPS = 28,
     PIECE_NODES = 512, /* so few that a node's mass in its piece keeps several bits */
-    PIECES_PER_THREAD = 32,
+    PIECES_PER_THREAD = 64,
     EDGES_PER_TASK = 1 << 15,
 };
 
@@ -37,6 +35,11 @@ typedef struct {
 static size_t piece_count(const fl_network *network)
 {
     return ((size_t)network->node_count + PIECE_NODES - 1) / PIECE_NODES;
+}
+
+static uint32_t batches_of(uint32_t runs)
+{
+    return (runs + FL_NARROW_LANES - 1) / FL_NARROW_LANES;
 }
 
 static uint32_t batches_kept(const fl_network *network, unsigned threads)
@@ -177,7 +180,7 @@ static void work_through_round(void *argument, size_t index, size_t end, unsigne
     const fl_context *context = round->context;
     const fl_narrow_kernel *kernel = round->balanced->kernel;
     batch *self = &round->balanced->batches[index];
-    double all_steps = STEPS * ceil(round->runs / (double)FL_NARROW_LANES);
+    double all_steps = (double)STEPS * batches_of(round->runs);
     self->runs.stream = fl_mix_pair(context->seed, round->number);
     for (uint32_t first;
          (first = atomic_fetch_add(&round->runs_taken, FL_NARROW_LANES)) < round->runs;) {
@@ -219,7 +222,8 @@ bool fl_balanced_reliability(fl_balanced *balanced, const fl_context *context,
     fl_pool *pool = context->pool;
     fl_parallel(pool, network->node_count, PIECE_NODES, weigh_rows, &state);
     fl_parallel(pool, network->node_count, PIECE_NODES, weigh_piece, balanced);
-    fl_parallel(pool, balanced->batch_count, 1, work_through_round, &state);
+    fl_parallel(pool, FL_MIN(balanced->batch_count, batches_of(runs)), 1, work_through_round,
+                &state);
     fl_parallel(pool, network->edge_count, EDGES_PER_TASK, collect_counts, &state);
     return fl_checkpoint(context, 1);
 }
