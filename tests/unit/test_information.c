@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const fl_algorithm *const algorithm = &fl_algorithm_information_dynamics;
 static const char *const presets[] = {"preset=default", "preset=paper", "preset=hierarchy"};
@@ -396,6 +397,19 @@ TEST(any_thread_count_gives_the_same_bits)
     }
 }
 
+TEST(any_vector_path_gives_the_same_bits)
+{
+    FL_OWNED(fl_graph) graph = sample_graph(&sample_planted, "nodes=600 mixing=0.3");
+    static const char *const settings[] = {"", "top_k=3", "preset=paper top_k=41 max_steps=20"};
+    for (size_t i = 0; i < FL_COUNT(settings); i++) {
+        assert_int_equal(setenv("FAULTLINE_VECTORS", "baseline", 1), 0);
+        FL_AUTO(fl_result) narrow = detect(graph, settings[i]);
+        assert_int_equal(unsetenv("FAULTLINE_VECTORS"), 0);
+        FL_AUTO(fl_result) wide = detect(graph, settings[i]);
+        assert_same_columns(&narrow.columns, &wide.columns);
+    }
+}
+
 TEST(a_given_parameter_overrides_its_preset_and_the_rest_are_filled_in)
 {
     FL_OWNED(fl_graph) graph = graph_of(TWO_TRIANGLES);
@@ -475,6 +489,7 @@ int main(void)
         cmocka_unit_test(finds_communities_that_lie_only_in_the_weights),
         cmocka_unit_test(self_loops_play_no_part),
         cmocka_unit_test(any_thread_count_gives_the_same_bits),
+        cmocka_unit_test(any_vector_path_gives_the_same_bits),
         cmocka_unit_test(a_given_parameter_overrides_its_preset_and_the_rest_are_filled_in),
         cmocka_unit_test(the_estimate_grows_with_top_k_up_to_the_nodes),
         cmocka_unit_test(reports_progress_and_can_be_cancelled),

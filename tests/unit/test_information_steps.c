@@ -42,8 +42,8 @@ static double share_of(const fl_knowledge *knowledge, uint32_t node, uint32_t na
 {
     const fl_belief *row = fl_row(&knowledge->rows, node);
     for (uint32_t i = 0; i < knowledge->rows.lengths[node]; i++)
-        if (knowledge->names[row[i].label] == name)
-            return (double)row[i].share / FL_WHOLE_SHARE;
+        if (knowledge->names[fl_label_of(row[i])] == name)
+            return (double)fl_amount_of(row[i]) / FL_WHOLE_SHARE;
     return 0;
 }
 

@@ -11,7 +11,8 @@
 
 enum { NODE_GRAIN = 128, LABEL_GRAIN = 4096, QUIET_STEPS = 10, REORDER_RATIO = 64 };
 
-#define WHOLE_REACH 0x1p62
+#define WORTH_DROPPING 0.75 /* the dead labels, once less than this share lives */
+#define WHOLE_REACH 0x1p61
 #define WHOLE_ENTROPY 0x1p56   /* an entropy is at most ln 2^32 */
 #define STILL_CHANGE 1e-6      /* no row changed more: the run is over */
 #define QUIET_MEAN_CHANGE 1e-3 /* likewise on average, once the leaders are stable */
@@ -63,7 +64,7 @@ static bool allocate(fl_diffusion *diffusion, fl_error *error)
     knowledge->strengths = fl_new(arena, double, count);
     knowledge->names = fl_new(arena, uint32_t, count);
     knowledge->gains = fl_new(arena, double, count);
-    knowledge->discounts = fl_new(arena, uint32_t, count);
+    knowledge->discounts = fl_new(arena, uint32_t, (size_t)count + FL_OVERRUN);
     diffusion->next = new_rows(count, top_k, arena);
     diffusion->leaders = fl_new(arena, uint32_t, count);
     diffusion->order = fl_new(arena, uint32_t, (size_t)count + FL_LOOKAHEAD);
@@ -83,8 +84,7 @@ static void start_rows(void *argument, size_t begin, size_t end, unsigned slot)
     fl_diffusion *diffusion = task->diffusion;
     fl_knowledge *knowledge = &diffusion->knowledge;
     for (uint32_t node = (uint32_t)begin; node < end && !fl_is_cancelled(task->context); node++) {
-        *fl_row(&knowledge->rows, node) = (fl_belief){node, FL_WHOLE_SHARE};
-        knowledge->rows.lengths[node] = 1;
+        fl_start_row(&knowledge->rows, node);
         knowledge->names[node] = diffusion->leaders[node] = diffusion->order[node] = node;
         knowledge->discounts[node] =
             fl_discount(&knowledge->rule, knowledge->strengths[node] / diffusion->total_strength);
@@ -96,11 +96,13 @@ bool fl_diffusion_start(const fl_context *context, const fl_network *network, co
 {
     uint32_t count = network->node_count;
     *diffusion = (fl_diffusion){
-        .knowledge = {.network = network, .rule = *rule, .seed = context->seed},
+        .knowledge = {.network = network,
+                      .rule = *rule,
+                      .seed = context->seed,
+                      .label_count = count},
         .entropy = log(FL_MAX(count, 1)),
         .crisp_entropy = log(FL_MAX(count, 1)),
         .converged = network->edge_count == 0,
-        .label_count = count,
         .slot_count = fl_pool_threads(context->pool),
     };
     if (!allocate(diffusion, context->error))
@@ -119,21 +121,19 @@ void fl_diffusion_release(fl_diffusion *diffusion)
     fl_arena_release(&diffusion->arena);
 }
 
-static void tally_row(fl_diffusion *diffusion, uint32_t node, diffusion_slot *slot)
+static void tally_row(fl_diffusion *diffusion, uint32_t node, uint32_t leader, diffusion_slot *slot)
 {
     const fl_knowledge *knowledge = &diffusion->knowledge;
     const fl_belief *row = fl_row(&diffusion->next, node);
-    double reach =
-        knowledge->strengths[node] / diffusion->total_strength * (WHOLE_REACH / FL_WHOLE_SHARE);
-    uint64_t best = 0;
+    /* Times a share, this fills 128 bits whose upper half is a fraction of WHOLE_REACH. */
+    unsigned __int128 weight =
+        (uint64_t)(knowledge->strengths[node] / diffusion->total_strength * 0x1p63);
     for (uint32_t i = 0, length = diffusion->next.lengths[node]; i < length; i++) {
-        label_tally *tally = &slot->tallies[row[i].label];
-        tally->mass += row[i].share;
-        tally->reach += (int64_t)(row[i].share * reach);
-        best = FL_MAX(best, fl_belief_rank(row[i]));
+        fl_belief belief = row[i];
+        label_tally *tally = &slot->tallies[fl_label_of(belief)];
+        tally->mass += fl_amount_of(belief);
+        tally->reach += (int64_t)(weight * fl_belief_of(fl_amount_of(belief), 0) >> 64);
     }
-
-    uint32_t leader = ~(uint32_t)best;
     slot->tallies[leader].followers++;
     if (diffusion->leaders[node] != knowledge->names[leader]) {
         diffusion->leaders[node] = knowledge->names[leader];
@@ -148,25 +148,33 @@ static bool may_end_quietly(const fl_diffusion *diffusion)
            diffusion->quiet_steps + 1 >= QUIET_STEPS;
 }
 
+static void measure_change(const fl_diffusion *diffusion, uint32_t node, diffusion_slot *slot)
+{
+    /* In most steps one moving row is all that the stopping rule needs to know. */
+    if (slot->totals.moving_rows > 0 && !may_end_quietly(diffusion))
+        return;
+    uint64_t change =
+        fl_row_distance(&diffusion->knowledge.rows, &diffusion->next, node, &slot->scratch);
+    slot->totals.change += change;
+    slot->totals.moving_rows += (double)change >= STILL_CHANGE * FL_WHOLE_SHARE;
+}
+
 static void update_rows(void *argument, size_t begin, size_t end, unsigned slot_number)
 {
     const step_task *task = argument;
     fl_diffusion *diffusion = task->diffusion;
-    const fl_knowledge *knowledge = &diffusion->knowledge;
     diffusion_slot *slot = &diffusion->slots[slot_number];
-    for (size_t i = begin; i < end && !fl_is_cancelled(task->context); i++) {
-        uint32_t node = diffusion->order[i];
-        __builtin_prefetch(&diffusion->leaders[node]);
-        fl_prefetch_rows(knowledge, diffusion->order + i + 1, &diffusion->next);
-        fl_update_row(knowledge, node, &slot->scratch, &diffusion->next);
-        tally_row(diffusion, node, slot);
-
-        /* In most steps one moving row is all that the stopping rule needs to know. */
-        if (slot->totals.moving_rows == 0 || may_end_quietly(diffusion)) {
-            uint64_t change =
-                fl_row_distance(&knowledge->rows, &diffusion->next, node, &slot->scratch);
-            slot->totals.change += change;
-            slot->totals.moving_rows += (double)change >= STILL_CHANGE * FL_WHOLE_SHARE;
+    for (; begin < end && !fl_is_cancelled(task->context); begin += FL_ROW_BATCH) {
+        const uint32_t *nodes = diffusion->order + begin;
+        size_t count = FL_MIN(end - begin, FL_ROW_BATCH);
+        for (size_t i = 0; i < count; i++)
+            __builtin_prefetch(&diffusion->leaders[nodes[i]]);
+        uint32_t leaders[FL_ROW_BATCH];
+        fl_update_rows(&diffusion->knowledge, nodes, count, &slot->scratch, &diffusion->next,
+                       leaders);
+        for (size_t i = 0; i < count; i++) {
+            tally_row(diffusion, nodes[i], leaders[i], slot);
+            measure_change(diffusion, nodes[i], slot);
         }
     }
 }
@@ -223,7 +231,7 @@ static void renumber_rows(void *argument, size_t begin, size_t end, unsigned slo
     for (uint32_t node = (uint32_t)begin; node < end; node++) {
         fl_belief *row = fl_row(rows, node);
         for (uint32_t i = 0; i < rows->lengths[node]; i++)
-            row[i].label = diffusion->renumbered[row[i].label];
+            row[i] = fl_belief_of(fl_amount_of(row[i]), diffusion->renumbered[fl_label_of(row[i])]);
     }
 }
 
@@ -232,14 +240,14 @@ static void drop_dead_labels(fl_pool *pool, fl_diffusion *diffusion)
 {
     fl_knowledge *knowledge = &diffusion->knowledge;
     uint32_t count = 0;
-    for (uint32_t label = 0; label < diffusion->label_count; label++) {
+    for (uint32_t label = 0; label < knowledge->label_count; label++) {
         if (diffusion->renumbered[label] == FL_NONE)
             continue;
         knowledge->names[count] = knowledge->names[label];
         knowledge->discounts[count] = knowledge->discounts[label];
         diffusion->renumbered[label] = count++;
     }
-    diffusion->label_count = count;
+    knowledge->label_count = count;
     fl_parallel(pool, knowledge->network->node_count, LABEL_GRAIN, renumber_rows, diffusion);
 }
 
@@ -268,9 +276,9 @@ bool fl_diffusion_step(const fl_context *context, fl_diffusion *diffusion)
     diffusion->next = old;
     knowledge->step++;
 
-    fl_parallel(context->pool, diffusion->label_count, LABEL_GRAIN, merge_tallies, diffusion);
+    fl_parallel(context->pool, knowledge->label_count, LABEL_GRAIN, merge_tallies, diffusion);
     step_totals totals = take_totals(diffusion);
-    if (totals.live_labels <= diffusion->label_count / 2)
+    if (totals.live_labels < WORTH_DROPPING * knowledge->label_count)
         drop_dead_labels(context->pool, diffusion);
 
     diffusion->entropy = (double)totals.entropy / WHOLE_ENTROPY;

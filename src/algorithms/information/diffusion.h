@@ -16,8 +16,7 @@ typedef struct {
 
     /* Private. */
     fl_rows next;
-    uint32_t *order; /* in which to visit the nodes; it changes no result */
-    uint32_t label_count;
+    uint32_t *order;      /* in which to visit the nodes; it changes no result */
     uint32_t *renumbered; /* by label; FL_NONE once no node holds it */
     double total_strength;
     struct fl_diffusion_slot *slots;

@@ -4,27 +4,8 @@
 
 #include "algorithms/information/row.h"
 
-/* A value and its label in one word, ordered by value. */
-typedef uint64_t fl_candidate;
-
-static inline fl_candidate fl_candidate_of(uint32_t value, uint32_t label)
-{
-    return (uint64_t)value << 32 | label;
-}
-
-static inline uint32_t fl_value_of(uint64_t sum_or_candidate)
-{
-    return (uint32_t)(sum_or_candidate >> 32);
-}
-
-static inline uint32_t fl_label_of(fl_candidate item)
-{
-    return (uint32_t)item;
-}
-
-/* Moves the top_k with the highest values, of more than that, to the front of the scratch's
- * candidates. */
+/* Moves the top_k with the highest amounts, of more than that, to the front of `candidates`. */
 void fl_keep_best(const fl_knowledge *knowledge, uint32_t node, const fl_row_scratch *scratch,
-                  size_t count);
+                  fl_belief *candidates, size_t count);
 
 #endif

@@ -96,10 +96,10 @@ static void write_views(void *argument, size_t begin, size_t end, unsigned slot)
         memcpy(sorted, fl_row(&knowledge->rows, node), length * sizeof *sorted);
         sort_beliefs(sorted, length);
         for (size_t i = 0, row = task->first_rows[node]; i < length; i++, row++) {
-            uint32_t name = knowledge->names[sorted[i].label];
+            uint32_t name = knowledge->names[fl_label_of(sorted[i])];
             views->nodes[row] = node;
             views->abouts[row] = name;
-            views->shares[row] = (float)sorted[i].share / (float)FL_WHOLE_SHARE;
+            views->shares[row] = (float)fl_amount_of(sorted[i]) / (float)FL_WHOLE_SHARE;
             /* The clean-up may have parted a node from the home of the label that it follows. */
             views->communities[row] = i == 0 ? task->communities[node] : task->homes[name];
         }
@@ -170,7 +170,7 @@ static size_t find_memberships(const fl_views *views, size_t begin, size_t end, 
         if (community == FL_NONE)
             continue;
         if (row == begin || sums[community] >= OVERLAP_RATIO * largest) {
-            found[count] = (fl_belief){community, (uint32_t)(sums[community] * FL_WHOLE_SHARE)};
+            found[count] = fl_belief_of((uint32_t)(sums[community] * FL_WHOLE_SHARE), community);
             count++;
         }
         sums[community] = 0;
@@ -209,11 +209,11 @@ bool fl_add_memberships(const fl_context *context, const fl_views *views, uint32
     for (uint32_t node = 0; node < node_count; node++) {
         double total = 0;
         for (size_t row = starts[node]; row < starts[node + 1]; row++)
-            total += found[row].share;
+            total += fl_amount_of(found[row]);
         for (size_t row = starts[node]; row < starts[node + 1]; row++) {
             nodes[row] = node;
-            joined[row] = found[row].label;
-            shares[row] = (float)(found[row].share / total);
+            joined[row] = fl_label_of(found[row]);
+            shares[row] = (float)(fl_amount_of(found[row]) / total);
         }
     }
     return true;

@@ -3,6 +3,7 @@
 
 #include "algorithms/opinion/node_set.h"
 #include "core/random.h"
+#include "core/vectors.h"
 
 #include <float.h>
 #include <math.h>
@@ -31,14 +32,9 @@ fl_step_rule fl_step_rule_of(fl_signal signal, float gain, float step_size, floa
 const fl_kernel *fl_choose_kernel(void)
 {
 #ifdef __x86_64__
-    const char *cap = getenv("FAULTLINE_VECTORS");
-    bool baseline_only = cap && strcmp(cap, "baseline") == 0;
-    bool avx2_at_most = cap && strcmp(cap, "avx2") == 0;
-    if (!baseline_only && __builtin_cpu_supports("avx2")) {
-        bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
-                      __builtin_cpu_supports("avx512bw");
-        return avx512 && !avx2_at_most ? &fl_kernel_avx512 : &fl_kernel_avx2;
-    }
+    fl_vectors vectors = fl_widest_vectors();
+    if (vectors != FL_VECTORS_BASELINE)
+        return vectors == FL_VECTORS_AVX512 ? &fl_kernel_avx512 : &fl_kernel_avx2;
 #endif
     return &fl_kernel_baseline;
 }
