@@ -120,6 +120,9 @@ static bool lay_out(aggregator *self, fl_arena *storage)
     const fl_context *context = self->optimizer->context;
     size_t nodes = self->optimizer->piece_count, arcs = self->optimizer->graph.arc_count;
     arcs += arcs / (STRETCH / SHORT_ROW - 1) + (size_t)STRETCH * fl_pool_threads(context->pool);
+    if (arcs > UINT32_MAX)
+        return fl_fail(context->error, FL_TOO_LARGE, "too_many_edges",
+                       "Leiden takes graphs of up to 2 billion edges.");
     size_t size =
         (2 * nodes + arcs) * sizeof(double) + (3 * nodes + arcs) * sizeof(uint32_t) + PADDING;
     if (size > storage->spare_bytes) {

@@ -98,13 +98,29 @@ static inline proposal propose(const fl_optimizer *optimizer, tally links, uint3
     return move;
 }
 
+/* While communities are as many as nodes, each that a node may join is a miss in the cache. */
+__attribute__((always_inline)) static inline void prefetch_targets(const fl_optimizer *optimizer,
+                                                                   tally links, uint32_t node)
+{
+    const pass_graph *graph = &optimizer->graph;
+    for (size_t arc = graph->begins[node]; arc < graph->ends[node]; arc++) {
+        uint32_t label = optimizer->communities[graph->neighbors[arc]];
+        __builtin_prefetch(&optimizer->masses[label]);
+        __builtin_prefetch(graph->weights ? (void *)&links.sums[label]
+                                          : (void *)&links.counts[label]);
+    }
+}
+
 __attribute__((flatten)) static void propose_batch(void *argument, size_t begin, size_t end,
                                                    unsigned slot)
 {
     const mover *self = argument;
     const fl_optimizer *optimizer = self->optimizer;
+    bool scattered = self->rough && optimizer->graph.node_count > CACHED_NODES;
     for (size_t i = begin; i < end; i++) {
         prefetch_ahead(&optimizer->graph, self->batch + i, end - i, optimizer->communities);
+        if (scattered && i + 1 < end)
+            prefetch_targets(optimizer, optimizer->tallies[slot], self->batch[i + 1]);
         optimizer->proposals[i] = propose(optimizer, optimizer->tallies[slot], self->batch[i]);
     }
 }

@@ -29,6 +29,8 @@ static inline uint32_t node_size(const pass_graph *graph, uint32_t node)
     return graph->sizes ? graph->sizes[node] : 1;
 }
 
+enum { CACHED_NODES = 1 << 17 };
+
 /* Nodes are visited out of order, so what they need is asked for ahead of time, in steps: where the
  * row is, the row, and in a graph that outgrows the cache the neighbours' `labels`. Unless it is
  * inlined first, GCC drops the call as having no effect. */
@@ -37,7 +39,7 @@ __attribute__((always_inline)) static inline void prefetch_ahead(const pass_grap
                                                                  size_t remaining,
                                                                  const uint32_t *labels)
 {
-    enum { FAR = 12, NEAR = 6, NEXT = 2, CACHED_NODES = 1 << 17 };
+    enum { FAR = 12, NEAR = 6, NEXT = 3 };
     if (remaining <= FAR)
         return;
     __builtin_prefetch(&graph->begins[nodes[FAR]]);
