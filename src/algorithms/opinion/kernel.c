@@ -339,6 +339,8 @@ static uint32_t find_tense_arcs(const fl_batch *batch, uint32_t place, fl_tensio
     vector gap = splat(tension.gap), product_bound = splat(tension.opposed ? 0 : 2);
     uint32_t count = 0;
     for (uint32_t arc = v.rows[place].begin, end = v.rows[place].end; arc < end; arc++) {
+        if (v.prefetches)
+            PREFETCH(&v.actions[v.neighbors[arc + FL_ARCS_AHEAD]]);
         const line *other = &v.actions[v.neighbors[arc]];
         unsigned runs = 0;
         EACH_PART (p) {
