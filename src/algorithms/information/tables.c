@@ -23,19 +23,20 @@ static int compare_beliefs(const void *first, const void *second)
     return comes_before(second, first) - comes_before(first, second);
 }
 
-/* By falling share, then by label. */
+/* By falling share, then by label. The labels differ. */
 static void sort_beliefs(fl_belief *beliefs, size_t count)
 {
     if (count > SHORT_ROW) {
         qsort(beliefs, count, sizeof *beliefs, compare_beliefs);
         return;
     }
-    for (size_t i = 1; i < count; i++) {
-        fl_belief belief = beliefs[i];
-        size_t place = i;
-        for (; place > 0 && comes_before(&belief, &beliefs[place - 1]); place--)
-            beliefs[place] = beliefs[place - 1];
-        beliefs[place] = belief;
+    fl_belief unsorted[SHORT_ROW];
+    memcpy(unsorted, beliefs, count * sizeof *beliefs);
+    for (size_t i = 0; i < count; i++) {
+        size_t place = 0; /* counting has no branch to mispredict */
+        for (size_t other = 0; other < count; other++)
+            place += comes_before(&unsorted[other], &unsorted[i]);
+        beliefs[place] = unsorted[i];
     }
 }
 
