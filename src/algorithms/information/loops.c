@@ -102,14 +102,14 @@ static inline unsigned used_lanes(size_t left)
 
 /* Selection */
 
-static size_t filter(fl_belief *beliefs, size_t count, uint32_t least, fl_belief *passed)
+static size_t filter(fl_belief *beliefs, size_t count, uint32_t least)
 {
     lanes too_little = (lanes){0} + (fl_belief_of(least, 0) - 1);
     size_t kept = 0;
     *(lanes *)(beliefs + count) = (lanes){0};
     for (size_t i = 0; i < count; i += LANES) {
         lanes some = *(const lanes *)(beliefs + i);
-        kept += append_where_less(too_little, some, some, used_lanes(LANES), passed + kept);
+        kept += append_where_less(too_little, some, some, used_lanes(LANES), beliefs + kept);
     }
     return kept;
 }
@@ -191,7 +191,7 @@ static size_t admit(fl_belief *beliefs, size_t count, double floor, float *fract
 {
     *(block *)(beliefs + count) = PADDING;
     uint32_t best = FL_MAX(fl_amount_of(best_rank(beliefs, count)), 1);
-    size_t length = filter(beliefs, count, FL_MAX((uint32_t)(floor * best), 1), beliefs);
+    size_t length = filter(beliefs, count, FL_MAX((uint32_t)(floor * best), 1));
     *(block *)(beliefs + length) = PADDING;
     float scale = 1 / (float)best;
     for (size_t i = 0; i < length; i += FL_ROW_BLOCK) {

@@ -8,9 +8,8 @@
 enum { FL_OVERRUN = 24 };
 
 typedef struct {
-    /* Copies the beliefs whose amount reaches `least` > 0 to `passed`, which may be `beliefs`, and
-     * returns how many. */
-    size_t (*filter)(fl_belief *beliefs, size_t count, uint32_t least, fl_belief *passed);
+    /* Drops the beliefs whose amount is below `least` > 0, and returns how many are left. */
+    size_t (*filter)(fl_belief *beliefs, size_t count, uint32_t least);
 
     /* Lists the labels whose amount reaches `price` after their discount, returns how many, and
      * clears all sums. */

@@ -24,10 +24,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-enum {
-    USUAL_WIDTH = 16,     /* rows of this width get loops that are unrolled for it */
-    MOST_UNFILTERED = 512 /* so that what a hub hears stays in the cache */
-};
+enum { USUAL_WIDTH = 16 }; /* rows of this width get loops that are unrolled for it */
 
 /* Set-up */
 
@@ -36,8 +33,7 @@ static size_t most_candidates(const fl_network *network, uint32_t top_k)
     size_t degree = 0;
     for (uint32_t node = 0; node < network->node_count; node++)
         degree = FL_MAX(degree, fl_degree(network, node));
-    return FL_MIN((degree + 1) * top_k, network->node_count) + MOST_UNFILTERED +
-           fl_whole_blocks(top_k) + FL_OVERRUN;
+    return FL_MIN((degree + 1) * top_k, network->node_count) + FL_OVERRUN;
 }
 
 static const fl_loops *widest_loops(void)
@@ -209,19 +205,24 @@ static uint32_t collect_own(const fl_knowledge *knowledge, uint32_t node, uint64
     return length < knowledge->rule.top_k ? least : FL_MAX(least, weakest);
 }
 
-/* Appends what was heard of each label in the speaker's row, and clears its sum. */
-INLINE fl_belief *take_sums(fl_rows rows, uint32_t speaker, uint64_t *sums, fl_belief *end)
+/* Appends the labels in the speaker's row whose amount reaches `price`, and clears their sums.
+ * Which do is unpredictable, so each is written, and the count advances if it passes. */
+INLINE size_t sift(fl_rows rows, uint32_t speaker, uint32_t price, uint64_t *sums,
+                   fl_belief *listed, size_t count)
 {
+    fl_belief too_little = fl_belief_of(price, 0) - 1;
     const fl_belief *block = fl_row(&rows, speaker), *last = block + rows.width;
     do {
         for (size_t i = 0; i < FL_ROW_BLOCK; i++) {
             uint32_t label = fl_label_of(block[i]);
-            *end++ = fl_belief_of(fl_amount_of(sums[label]), label);
+            fl_belief heard = fl_belief_of(fl_amount_of(sums[label]), label);
             sums[label] = 0;
+            listed[count] = heard;
+            count += too_little < heard;
         }
         block += FL_ROW_BLOCK;
     } while (block < last && fl_amount_of(*block) > 0);
-    return end;
+    return count;
 }
 
 /* Goes through the neighbours' rows again, lists the labels that reach `price` before their
@@ -232,12 +233,9 @@ INLINE size_t collect_new(const fl_knowledge *knowledge, fl_rows rows, uint32_t 
     const fl_network *network = knowledge->network;
     uint64_t *sums = scratch->sums;
     size_t count = 0;
-    for (uint32_t arc = network->offsets[node], last = network->offsets[node + 1]; arc < last;) {
-        fl_belief *first = scratch->spares[0], *end = first;
-        for (; arc < last && end < first + MOST_UNFILTERED; arc++)
-            end = take_sums(rows, network->neighbors[arc], sums, end);
-        count += scratch->loops->filter(first, (size_t)(end - first), price, candidates + count);
-    }
+    for (uint32_t arc = network->offsets[node], last = network->offsets[node + 1]; arc < last;
+         arc++)
+        count = sift(rows, network->neighbors[arc], price, sums, candidates, count);
     for (size_t i = 0; i < count; i++)
         candidates[i] = discounted(knowledge->discounts, fl_amount_of(candidates[i]),
                                    fl_label_of(candidates[i]));
@@ -262,7 +260,7 @@ INLINE size_t hear(const fl_knowledge *knowledge, size_t width, uint32_t node,
     else
         count += collect_new(knowledge, rows, node, price, scratch, others);
     bool few = count <= knowledge->rule.top_k && knowledge->step > 0; /* the floor will do */
-    return few ? count : loops->filter(candidates, count, price, candidates);
+    return few ? count : loops->filter(candidates, count, price);
 }
 
 /* Twin labels would otherwise share their nodes for ever. */

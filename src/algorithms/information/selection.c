@@ -33,7 +33,7 @@ void fl_keep_best(const fl_knowledge *knowledge, uint32_t node, const fl_row_scr
     fl_belief *tied = scratch->spares[2];
     size_t top_k = knowledge->rule.top_k, kept = 0, tied_count = 0;
     uint32_t cut = fl_amount_of(kth_largest(scratch, candidates, count, top_k));
-    count = scratch->loops->filter(candidates, count, cut, candidates);
+    count = scratch->loops->filter(candidates, count, cut);
     if (count == top_k)
         return;
     for (size_t i = 0; i < count; i++) {
