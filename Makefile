@@ -1,7 +1,6 @@
 # `make help` lists the targets. Folders with rules of their own have a rules.mk.
 
 .DEFAULT_GOAL := all
-.SECONDARY:
 .DELETE_ON_ERROR:
 MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(shell nproc))
 

@@ -9,6 +9,10 @@ TEST_HELPERS := $(filter-out $(wildcard tests/*/test_*.c),$(wildcard tests/suppo
 UNIT_TESTS := $(patsubst tests/unit/test_%.c,unit-%,$(wildcard tests/unit/test_*.c))
 API_TESTS := $(patsubst tests/api/test_%.c,api-%,$(wildcard tests/api/test_*.c))
 
+# Or make would delete them as intermediate files.
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+.SECONDARY: $(TEST_PROGRAMS) $(TEST_PROGRAMS:=.o)
+
 $(BUILD)/tests/%.o: WARNINGS := -Wall -Wextra $(WERROR)
 $(BUILD)/tests/%.o: DEFINES += -I.
 $(BUILD)/tests/%.o: CFLAGS := -O1 -g
@@ -41,7 +45,7 @@ tidy/%:
 
 .PHONY: format lint lint-c lint-shell lint-contract
 lint: ## check the style and types of all C, Python, JavaScript and shell, and the contract
-	@.ci/packages build test lint
+	@.ci/packages build test lint peers
 	@$(MAKE) --output-sync=target lint-python lint-web lint-shell lint-contract lint-c
 
 lint-c: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
