@@ -25,12 +25,18 @@ void fl_set_out_of_memory(fl_error *error)
     fl_set_error(error, FL_UNAVAILABLE, "out_of_memory", "Out of memory; try again later.");
 }
 
+/* A virtual machine can take milliseconds to back a fresh huge page, which less does not repay. */
+static bool is_large(size_t size)
+{
+    return size > 2 * (size_t)HUGE_PAGE;
+}
+
 /* Graph work jumps about in large arrays, and pays for it in page faults and TLB misses. The advice
  * covers the whole of the allocator's mapping, because it cannot grow one that has been split. */
 static void prefer_huge_pages(void *start, size_t size)
 {
     size_t lead = (uintptr_t)start % PAGE;
-    if (size >= HUGE_PAGE)
+    if (is_large(size))
         madvise((char *)start - lead, lead + size, MADV_HUGEPAGE);
 }
 
@@ -50,9 +56,8 @@ void *fl_allocate(fl_arena *arena, size_t count, size_t size)
     bool possible = !__builtin_mul_overflow(count, size, &bytes) && bytes < PTRDIFF_MAX / 2;
     if (possible && bytes + CACHE_LINE <= arena->spare_bytes)
         return take_spare(arena, bytes);
-    /* The page that holds the allocator's own header is never huge, so large items start past it.
-     */
-    size_t alignment = bytes < HUGE_PAGE ? CACHE_LINE : HUGE_PAGE;
+    /* The page with the allocator's own header is never huge, so large items start past it. */
+    size_t alignment = is_large(bytes) ? HUGE_PAGE : CACHE_LINE;
     struct fl_block *block = possible ? calloc(1, alignment + bytes) : NULL;
     if (!block) {
         arena->failed = true;
@@ -71,7 +76,7 @@ void *fl_allocate(fl_arena *arena, size_t count, size_t size)
 
 size_t fl_reserved_bytes(size_t bytes)
 {
-    return bytes < HUGE_PAGE / 2 ? bytes : (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    return is_large(bytes) ? (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE : bytes;
 }
 
 void fl_arena_reserve(fl_arena *arena, size_t bytes)
