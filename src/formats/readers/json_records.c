@@ -116,7 +116,7 @@ bool records_refuse_id(json_reader *records, const field *holder)
                           FL_QUOTE(found));
 }
 
-uint32_t records_node(json_reader *records, const field *holder)
+static uint32_t records_node(json_reader *records, const field *holder)
 {
     fl_scalar id;
     if (!records_id(records, holder, &id))

@@ -58,8 +58,6 @@ static inline bool records_id(json_reader *records, const field *holder, fl_scal
     return true;
 }
 
-uint32_t records_node(json_reader *records, const field *holder);
-
 /* These two add the record in hand. */
 bool records_add_node(json_reader *records);
 bool records_add_edge(json_reader *records);

@@ -147,7 +147,7 @@ void table_add(table *self, field added)
     self->fields[self->field_count++] = added;
 }
 
-bool table_has(const table *self, fl_text name)
+static bool table_has(const table *self, fl_text name)
 {
     for (size_t i = 0; i < self->field_count; i++)
         if (fl_text_equal(self->fields[i].name, name))

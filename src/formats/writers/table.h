@@ -68,7 +68,6 @@ typedef struct {
 } table;
 
 void table_add(table *self, field added);
-bool table_has(const table *self, fl_text name);
 
 /* What to call a node attribute beside the table's fields: its own name, or where a field has
  * taken that, the name after as many "input_" as make it unique. The arena keeps a failure. */
