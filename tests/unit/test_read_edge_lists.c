@@ -99,6 +99,8 @@ TEST(what_can_be_read_in_two_ways_is_refused)
         {"from_account,to_account,amount\na,b,5\n", FL_INVALID, "ambiguous_columns", 1,
          .says = "\"from_account\", \"to_account\", \"amount\". Pick them with source="},
         {"# times\n1 2 1600000000\n", FL_INVALID, "ambiguous_columns", 2, .says = "weight=none"},
+        {"a b {'kind': 'x' 'weight': 2}\n", FL_MALFORMED, "malformed_attributes", 1,
+         .says = "comma is missing"},
         {"a pp b\nb pp c\n", FL_INVALID, "ambiguous_columns", 1, .says = "holds text"},
         {"0,1,1,0\n1,0,0,1\n", FL_INVALID, "ambiguous_columns", 1, .says = "weight=NUMBER"},
         {"Nodes,,Strength\n1,2,3\n", FL_INVALID, "ambiguous_columns", 1, .says = "source="},

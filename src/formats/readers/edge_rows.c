@@ -53,6 +53,11 @@ static bool weigh_by_dictionary(reader *input, fl_text dictionary, edge_weight *
     for (const char *at = dictionary.bytes + 1, *comma; at < end; at = comma + 1) {
         comma = find_unnested(',', at, end);
         const char *colon = find_unnested(':', at, comma);
+        const char *second = colon < comma ? find_unnested(':', colon + 1, comma) : comma;
+        if (second < comma && (second[-1] == '\'' || second[-1] == '"'))
+            return reader_malformed(input, "malformed_attributes",
+                                    "A comma is missing between the attributes in %.*s.",
+                                    FL_QUOTE(dictionary));
         fl_text key = token_trim(token_between(at, colon));
         if (colon < comma && key.length > 2 &&
             !reader_offer_weight(input, weight, (fl_text){key.bytes + 1, key.length - 2},
