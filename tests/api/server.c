@@ -108,6 +108,11 @@ static bool has_exited(server *api, int *status)
     return true;
 }
 
+/* libpq prints this itself if PostgreSQL is stopped in the middle of a handshake, when there is no
+ * connection yet to give a notice processor to. */
+static const char libpq_farewell[] =
+    "WARNING:  terminating connection due to immediate shutdown command";
+
 /* Says what is wrong instead of failing, so that a teardown gets to the other servers. */
 static bool ends_cleanly(server *api, int signal_number)
 {
@@ -123,7 +128,7 @@ static bool ends_cleanly(server *api, int signal_number)
         fprintf(stderr, "the server ended with wait status %#x\n", status);
     char *log = text("%s", server_log(api));
     for (const char *line; (line = strsep(&log, "\n"));) {
-        if (*line && *line != '{') {
+        if (*line && *line != '{' && strcmp(line, libpq_farewell) != 0) {
             fprintf(stderr, "server: %s\n", line);
             clean = false;
         }
